@@ -1,0 +1,62 @@
+/** A JSON Schema object, TypeBox's included. */
+export type JsonSchema = Record<string, unknown>;
+
+/** A handler's second argument. The guest sees neither field. */
+export interface ToolCallContext<Context = unknown> {
+  /** Fires on timeout, abort and dispose. */
+  readonly signal: AbortSignal;
+  readonly context: Context;
+}
+
+/** Written as a method, so that a check may narrow its parameters. */
+export type NeedsApproval<Input = unknown, Context = unknown> =
+  | boolean
+  | { check(input: Input, context: Context): boolean | Promise<boolean> }["check"];
+
+/** Positional arguments, a signature written by hand, no validation. */
+export interface CodeModeHostTool {
+  description: string;
+  tsSignature: string;
+  handler(...args: unknown[]): unknown;
+  deferred?: boolean;
+  /** A check is given the array of arguments as its input. */
+  needsApproval?: NeedsApproval<unknown[]>;
+}
+
+/** What `defineTool` returns: one input object, validated. */
+export interface SchemaTool<Input = unknown, Output = unknown> {
+  readonly name?: string;
+  readonly description: string;
+  readonly parameters: JsonSchema;
+  readonly returns?: JsonSchema;
+  readonly deferred?: boolean;
+  readonly needsApproval?: NeedsApproval<Input>;
+  readonly tsSignature: string;
+  handler(input: Input, call: ToolCallContext): Output | Promise<Output>;
+  /** Applies defaults and validates. Throws an error that says how to fix the call. Async only if the schema is. */
+  parse(args: unknown, calledAs?: string): Input | Promise<Input>;
+  execute(args?: unknown, call?: Partial<ToolCallContext>): Promise<Output>;
+}
+
+export type Tool = CodeModeHostTool | SchemaTool;
+export type ToolNamespace = Record<string, Tool>;
+export type ToolSet = Record<string, Tool | ToolNamespace>;
+
+/** One tool, with the names under which a program calls it. */
+export interface CatalogEntry {
+  /** As the user wrote it: `get-sum`, or `my-server.get-sum`. Used in traces, whitelists and approvals. */
+  readonly name: string;
+  /** As the prompt shows it: `get_sum`, or `my_server.get_sum`. */
+  readonly callee: string;
+  /** The global that holds the tool's namespace, if it has one: `my_server`. */
+  readonly namespace: string | undefined;
+  /** The last part of `callee`. */
+  readonly identifier: string;
+  /** The last part of `name`. */
+  readonly key: string;
+  readonly tool: Tool;
+}
+
+export function isSchemaTool(tool: Tool): tool is SchemaTool {
+  return "parse" in tool;
+}
