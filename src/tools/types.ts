@@ -10,8 +10,7 @@ export interface ToolCallContext<Context = unknown> {
 
 /** Written as a method, so that a check may narrow its parameters. */
 export type NeedsApproval<Input = unknown, Context = unknown> =
-  | boolean
-  | { check(input: Input, context: Context): boolean | Promise<boolean> }["check"];
+  boolean | { check(input: Input, context: Context): boolean | Promise<boolean> }["check"];
 
 /** Positional arguments, a signature written by hand, no validation. */
 export interface CodeModeHostTool {
@@ -58,5 +57,5 @@ export interface CatalogEntry {
 }
 
 export function isSchemaTool(tool: Tool): tool is SchemaTool {
-  return "parse" in tool;
+  return "parse" in tool && typeof tool.parse === "function";
 }

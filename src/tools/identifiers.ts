@@ -1,0 +1,32 @@
+const ASCII_IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
+
+export function isIdentifier(name: string): boolean {
+  return ASCII_IDENTIFIER.test(name) || /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name);
+}
+
+/** `get-sum` gives `get_sum`, and `2fa` gives `_2fa`. */
+export function toIdentifier(name: string): string {
+  const joined = name.replace(/[^\p{ID_Continue}$]+/gu, "_");
+  return isIdentifier(joined) ? joined : `_${joined}`;
+}
+
+/**
+ * Gives each key of one scope an identifier. A usable key keeps its name, no identifier is another
+ * key, and the order of the keys makes no difference.
+ */
+export function identifiersFor(keys: readonly string[], reserved: ReadonlySet<string>): Map<string, string> {
+  const identifiers = new Map(keys.map((key) => [key, key]));
+  const taken = new Set(keys);
+  const lastSuffix = new Map<string, number>();
+  for (const key of keys.filter((key) => reserved.has(key) || !isIdentifier(key)).sort()) {
+    const joined = toIdentifier(key);
+    const base = reserved.has(joined) ? `${joined}_` : joined;
+    let suffix = lastSuffix.get(base) ?? 1;
+    let identifier = base;
+    while (taken.has(identifier)) identifier = `${base}_${++suffix}`;
+    lastSuffix.set(base, suffix);
+    taken.add(identifier);
+    identifiers.set(key, identifier);
+  }
+  return identifiers;
+}
