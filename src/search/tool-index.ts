@@ -1,0 +1,69 @@
+import { NameIndex } from "./name-index";
+import { TextIndex } from "./text-index";
+import type { SearchDocument } from "./types";
+
+const LIST_SEPARATOR = /[\s,;|"'`()[\]]+/;
+/** Has a separator or an inner capital, so it is no ordinary word. */
+const IDENTIFIER = /[^\W_][_./:-]+[^\W_]|[a-z][A-Z]/;
+/** How some agents teach their models to ask for tools by name. */
+const SELECT = /^select:/;
+
+/** Ranks tools, which it knows by their positions. It holds none of them, so it keeps none alive. */
+export class ToolIndex {
+  readonly #names: NameIndex;
+  readonly #text: TextIndex;
+
+  constructor(documents: readonly SearchDocument[]) {
+    this.#names = new NameIndex(documents);
+    this.#text = new TextIndex(documents);
+  }
+
+  named(name: string): readonly number[] {
+    return this.#names.named(name);
+  }
+
+  inNamespace(namespace: string): readonly number[] {
+    return this.#names.inNamespace(namespace);
+  }
+
+  /** The tools that the query names, and those that its words match best, each best first. */
+  search(query: string, limit: number): { named: number[]; matching: number[] } {
+    const scores = this.#text.score(query);
+    const best = (group: readonly number[]): number[] => bestOf(scores, limit, group);
+    const listed = this.#namesIn(query).map(best);
+    const named = new Set([
+      ...this.#names.tiers(query).flatMap(best),
+      // Each listed name gets one place before any gets a second.
+      ...listed.flatMap((group) => group.slice(0, 1)),
+      ...listed.flat(),
+      ...best(this.#names.inNamespace(query)),
+    ]);
+    return { named: [...named], matching: bestOf(scores, limit) };
+  }
+
+  /** In a sentence, "search" is a word even if a tool has that name. In a list of names it is a name. */
+  #namesIn(query: string): (readonly number[])[] {
+    const pieces = [...new Set(query.replace(SELECT, "").split(LIST_SEPARATOR))].filter(Boolean);
+    const isList = pieces.every((piece) => IDENTIFIER.test(piece) || this.named(piece).length > 0);
+    const names = isList ? pieces : pieces.filter((piece) => IDENTIFIER.test(piece));
+    return [...new Set(names.map((name) => this.named(name)))];
+  }
+}
+
+/** The best of `group`, or else of all that scored. Ties keep the tools' order. */
+function bestOf(scores: Float32Array, limit: number, group?: readonly number[]): number[] {
+  const best: number[] = [];
+  let floor = group ? -1 : 0;
+  for (let at = 0, count = (group ?? scores).length; at < count; at++) {
+    const document = group ? (group[at] as number) : at;
+    const score = scores[document] as number;
+    if (score <= floor) continue;
+    let place = Math.min(best.length, limit - 1);
+    for (; place > 0 && (scores[best[place - 1] as number] as number) < score; place--) {
+      best[place] = best[place - 1] as number;
+    }
+    best[place] = document;
+    if (best.length === limit) floor = scores[best[limit - 1] as number] as number;
+  }
+  return best;
+}

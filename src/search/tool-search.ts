@@ -1,0 +1,109 @@
+import { checkTools } from "./checks";
+import { TOOL_SEARCH_NAME } from "./deferral";
+import { findTools, MAX_MATCHES } from "./find";
+import { readRequest } from "./request";
+import { sharedIndex } from "./shared-index";
+import type { ToolIndex } from "./tool-index";
+import type { SearchableTool } from "./types";
+
+export interface ToolSearchOptions<T> {
+  /** Takes the place of the keyword ranking. Gives tools or their names, best first. */
+  rank?: (
+    query: string,
+    tools: readonly T[],
+  ) => PromiseLike<readonly (T | string)[]> | readonly (T | string)[];
+}
+
+/** The `tool_search` tool of one conversation. It remembers which tools the model has found. */
+export class ToolSearch<T extends SearchableTool = SearchableTool> {
+  readonly name = TOOL_SEARCH_NAME;
+  readonly description =
+    "Find and load more tools. Many tools are not listed, so search before deciding that there is none for " +
+    `a task. Returns the best ${MAX_MATCHES} with their parameters; they can be called from then on.`;
+  readonly parameters = {
+    type: "object" as const,
+    properties: {
+      query: { type: "string", description: 'Keywords for one task, such as "create calendar event".' },
+      names: { type: "array", items: { type: "string" }, description: "Exact names of tools to load." },
+    },
+    additionalProperties: false,
+  };
+
+  readonly #tools: readonly T[];
+  readonly #positions = new Map<string, number>();
+  readonly #promoted = new Map<string, T>();
+  readonly #rank: ToolSearchOptions<T>["rank"];
+  #index: ToolIndex | undefined;
+
+  constructor(deferred: readonly T[], { rank }: ToolSearchOptions<T> = {}) {
+    checkTools(deferred, "deferred");
+    if (rank !== undefined && typeof rank !== "function") throw new TypeError("rank must be a function.");
+    this.#rank = rank;
+    this.#tools = Object.freeze(deferred.slice());
+    deferred.forEach(({ name }, position) => {
+      if (this.#positions.set(name, position).size === position) {
+        throw new Error(`Duplicate tool name ${JSON.stringify(name)}: each deferred tool needs its own.`);
+      }
+    });
+    if (this.#positions.has(TOOL_SEARCH_NAME)) {
+      throw new Error(`The name "${TOOL_SEARCH_NAME}" is reserved: rename that tool, or do not defer it.`);
+    }
+  }
+
+  hasDeferred(): boolean {
+    return this.#tools.length > 0;
+  }
+
+  /** Every tool that can be found, promoted or not, in the order given. */
+  deferredTools(): readonly T[] {
+    return this.#tools;
+  }
+
+  isPromoted(name: string): boolean {
+    return this.#promoted.has(name);
+  }
+
+  /** In the order of first promotion: the list only grows at its end, which keeps prompt caches valid. */
+  promotedTools(): T[] {
+    return [...this.#promoted.values()];
+  }
+
+  /** The tool to dispatch a call to. Undefined until it is promoted. */
+  toolByName(name: string): T | undefined {
+    return this.#promoted.get(name);
+  }
+
+  /** False if no deferred tool has this name. */
+  promote(name: string): boolean {
+    const position = this.#positions.get(name);
+    if (position !== undefined) this.#promoted.set(name, this.#tools[position] as T);
+    return position !== undefined;
+  }
+
+  /** Takes the model's `{ query?, names? }` unchecked, promotes the best matches, and answers in JSON. */
+  async execute(input?: unknown): Promise<string> {
+    const request = readRequest(input);
+    if ("note" in request) return replyOf([], [request.note]);
+
+    const ranked = this.#rank && request.query ? await this.#rank(request.query, this.#tools) : undefined;
+    this.#index ??= sharedIndex(this.#tools);
+    const { tools, notes } = findTools(
+      this.#tools,
+      this.#index,
+      request,
+      ranked && this.#positionsOf(ranked),
+    );
+    const reply = replyOf(tools, notes);
+    for (const { name } of tools) this.promote(name);
+    return reply;
+  }
+
+  #positionsOf(ranked: readonly (T | string)[]): number[] {
+    return ranked.flatMap((tool) => this.#positions.get(typeof tool === "string" ? tool : tool.name) ?? []);
+  }
+}
+
+function replyOf(found: SearchableTool[], notes: string[]): string {
+  const tools = found.map(({ name, description, parameters }) => ({ name, description, parameters }));
+  return JSON.stringify({ matched: tools.length, tools, note: notes.join(" ") || undefined });
+}

@@ -1,0 +1,20 @@
+/** Any tool object fits: a `defineTool` result that was given a name, or one of your own. */
+export interface SearchableTool {
+  readonly name: string;
+  readonly description?: string | undefined;
+  /** A JSON Schema. */
+  readonly parameters?: unknown;
+  readonly deferred?: boolean | undefined;
+}
+
+export interface DeferredToolSearchResult<Parameters = unknown> {
+  name: string;
+  description: string;
+  parameters: Parameters;
+}
+
+/** What the index reads of a tool. */
+export interface SearchDocument extends SearchableTool {
+  /** Another name under which the tool is known. */
+  readonly alias?: string;
+}
