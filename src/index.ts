@@ -10,3 +10,4 @@ export { MAX_MATCHES } from "./search/find";
 export { type SearchDeferredToolsInput, searchDeferredTools } from "./search/substring-search";
 export { ToolSearch, type ToolSearchOptions } from "./search/tool-search";
 export type { DeferredToolSearchResult, SearchableTool } from "./search/types";
+export { image, ToolImage } from "./tools/image";
