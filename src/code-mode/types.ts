@@ -23,6 +23,8 @@ export interface RunError {
   message: string;
   /** Counted from 1, in the text that the model sent. */
   line?: number;
+  /** The text of that line, shortened if it is long. */
+  source?: string;
 }
 
 export interface ToolCall {

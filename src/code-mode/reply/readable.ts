@@ -1,0 +1,71 @@
+/** A run of values that need not all be read. */
+export class Items {
+  readonly count: number;
+  readonly values: Iterable<unknown>;
+
+  constructor(count: number, values: Iterable<unknown>) {
+    this.count = count;
+    this.values = values;
+  }
+}
+
+export type Readable = null | boolean | number | string | Items | Record<string, unknown>;
+
+/** One level of a value, in a form that JSON can hold. `JSON.stringify` would drop it, throw or give `{}`. */
+export function readable(value: unknown): Readable {
+  switch (typeof value) {
+    case "string":
+    case "boolean":
+      return value;
+    case "number":
+      return Number.isFinite(value) ? value : String(value);
+    case "bigint":
+      return `${value}n`;
+    case "object":
+      return value && readableObject(value);
+    default:
+      return `[${typeof value}]`;
+  }
+}
+
+export function isPlainObject(value: object): value is Record<string, unknown> {
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null;
+}
+
+/** `Map`, `Uint8Array`, `Object` and so on. */
+export function tagOf(value: object): string {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}
+
+function readableObject(value: object): Readable {
+  if (Array.isArray(value)) return new Items(value.length, value);
+  if (isPlainObject(value) || value instanceof Items) return value;
+  if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
+  if (value instanceof RegExp || value instanceof URL || value instanceof URLSearchParams)
+    return String(value);
+  if (value instanceof Error) return readableError(value);
+
+  const tag = tagOf(value);
+  if (value instanceof Map || value instanceof Set) return { [tag]: new Items(value.size, value) };
+  const elements = elementsOf(value);
+  if (elements) return { [tag]: new Items(elements.length, elements) };
+  return tag === "Object" ? { ...value } : `[${tag}]`;
+}
+
+function elementsOf(value: object): Uint8Array | undefined {
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (value instanceof DataView) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  return ArrayBuffer.isView(value) ? (value as Uint8Array) : undefined;
+}
+
+function readableError(error: Error): Record<string, unknown> {
+  const { stack: _stack, ...fields }: Partial<Error> = error;
+  return {
+    name: error.name,
+    message: error.message,
+    ...fields,
+    ...(error.cause !== undefined && { cause: error.cause }),
+    ...(error instanceof AggregateError && { errors: error.errors }),
+  };
+}
