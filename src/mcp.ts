@@ -1,0 +1,2 @@
+export type { McpClient, McpToolInfo } from "./sources/mcp/client";
+export { type McpTool, type McpToolsOptions, mcpTools } from "./sources/mcp/mcp-tools";

@@ -1,0 +1,63 @@
+import type { McpClient } from "./client";
+
+/** The calls that wait on one client. Each ends when its signal fires or the server goes away. */
+export class CallsInFlight {
+  readonly #client: McpClient;
+  readonly #calls = new Set<AbortController>();
+  #watched: McpClient["transport"];
+  #probing = false;
+
+  constructor(client: McpClient) {
+    this.#client = client;
+  }
+
+  /** Each call has its own signal: SDK 1.x never removes its listener, and would cancel finished calls. */
+  async run<Result>(signal: AbortSignal, send: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    signal.throwIfAborted();
+    this.#watchTransport();
+    const call = new AbortController();
+    const abort = () => call.abort(signal.reason);
+    signal.addEventListener("abort", abort);
+    this.#calls.add(call);
+    try {
+      return await send(call.signal);
+    } catch (error) {
+      throw call.signal.aborted ? call.signal.reason : error;
+    } finally {
+      this.#calls.delete(call);
+      signal.removeEventListener("abort", abort);
+    }
+  }
+
+  /** When an HTTP server dies in mid-reply, the SDK reports a transport error and leaves the call waiting. */
+  #watchTransport(): void {
+    const { transport } = this.#client;
+    if (!transport || transport === this.#watched) return;
+    this.#watched = transport;
+    const { onerror } = transport;
+    transport.onerror = (error) => {
+      onerror?.(error);
+      if (this.#calls.size > 0 && !this.#probing) void this.#probe();
+    };
+  }
+
+  async #probe(): Promise<void> {
+    const waiting = [...this.#calls];
+    this.#probing = true;
+    try {
+      await this.#client.ping?.();
+    } catch (error) {
+      if (!isConnectionFailure(error)) return;
+      for (const call of waiting) call.abort(new Error("The connection to the MCP server was lost."));
+    } finally {
+      this.#probing = false;
+    }
+  }
+}
+
+/** Any reply, even a refusal, shows that the server lives. */
+function isConnectionFailure(error: unknown): boolean {
+  return (
+    error instanceof Error && "code" in error && /^(ECONN|Connection|FailedToOpen)/.test(String(error.code))
+  );
+}

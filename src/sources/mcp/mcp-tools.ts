@@ -1,0 +1,39 @@
+import { defineTool } from "../../tools/define-tool";
+import type { SchemaTool } from "../../tools/types";
+import { type ApprovalRule, approvalsFor } from "./approval-rule";
+import { CallsInFlight } from "./calls-in-flight";
+import { callTool, listAllTools, type McpClient, type McpToolInfo } from "./client";
+import { type McpResult, valueOfResult } from "./result";
+
+export interface McpToolsOptions {
+  needsApproval?: ApprovalRule<McpToolInfo> | undefined;
+}
+
+export type McpTool = SchemaTool & { readonly annotations?: Record<string, unknown> | undefined };
+
+/** A namespace of the tools that a connected client's server lists now. The caller still owns the client. */
+export async function mcpTools(
+  client: McpClient,
+  options: McpToolsOptions = {},
+): Promise<Record<string, McpTool>> {
+  if (typeof client?.listTools !== "function" || typeof client.callTool !== "function") {
+    throw new TypeError("mcpTools needs a connected Client of the official MCP SDK.");
+  }
+  const tools = await listAllTools(client);
+  const needsApproval = approvalsFor(tools, options.needsApproval);
+  const calls = new CallsInFlight(client);
+  const define = (tool: McpToolInfo) =>
+    defineTool({
+      name: tool.name,
+      description: tool.description ?? tool.title ?? "",
+      parameters: tool.inputSchema ?? { type: "object" },
+      ...(tool.outputSchema && { returns: tool.outputSchema }),
+      ...(tool.annotations && { annotations: tool.annotations }),
+      needsApproval: needsApproval(tool),
+      async handler(input, { signal }) {
+        const result = await calls.run(signal, (own) => callTool(client, tool, input, own));
+        return valueOfResult(result as McpResult);
+      },
+    });
+  return Object.fromEntries(tools.map((tool) => [tool.name, define(tool)]));
+}

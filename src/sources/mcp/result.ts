@@ -1,0 +1,72 @@
+import { image, ToolImage } from "../../tools/image";
+
+interface Block {
+  type: string;
+  text?: string;
+  data?: string;
+  mimeType?: string;
+}
+
+export interface McpResult {
+  content?: Block[];
+  structuredContent?: unknown;
+  isError?: boolean;
+}
+
+/** What a program gets for a tool's result. Throws the server's text where the result is an error. */
+export function valueOfResult({ content = [], structuredContent, isError }: McpResult): unknown {
+  if (isError) {
+    const text = content.flatMap((block) => block.text ?? []).join("\n");
+    throw new Error(text || JSON.stringify(structuredContent) || "The tool failed and gave no reason.");
+  }
+  if (structuredContent !== undefined) return withImages(structuredContent, content);
+  const values = content.map(valueOfBlock);
+  if (values.length <= 1) return values[0] ?? null;
+  return values.every((value) => typeof value === "string") ? values.join("\n") : values;
+}
+
+function valueOfBlock(block: Block): unknown {
+  if (block.type === "text") return valueOfText(block.text ?? "");
+  if (block.type !== "image") return block;
+  try {
+    return image(block.data ?? "", block.mimeType ?? "");
+  } catch {
+    // No model would take it as an image, but the call succeeded.
+    return block;
+  }
+}
+
+/** Only objects and arrays are parsed: the text `42` may be a file's content or an id. */
+function valueOfText(text: string): unknown {
+  if (!/^\s*[[{]/.test(text)) return text;
+  try {
+    return /[:,[]\s*-?\d{16}/.test(text) ? JSON.parse(text, keepLongIntegers) : JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** A 64-bit id that is rounded names another record, so it stays as its digits. */
+function keepLongIntegers(_key: string, value: unknown, context?: { source?: string }): unknown {
+  const source = context?.source ?? "";
+  return typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? source : value;
+}
+
+/** Puts each image in the place of its copy in the structured value, or else under `images`. */
+function withImages(structured: unknown, content: Block[]): unknown {
+  const images = new Map<unknown, ToolImage>();
+  for (const block of content) {
+    const value = block.type === "image" && valueOfBlock(block);
+    if (value instanceof ToolImage) images.set(block.data, value);
+  }
+  if (images.size === 0) return structured;
+  const unplaced = new Set(images.values());
+  const value = JSON.parse(JSON.stringify(structured), (_key, part) => {
+    const found = part?.type === "image" ? images.get(part.data) : undefined;
+    if (found) unplaced.delete(found);
+    return found ?? part;
+  });
+  if (unplaced.size === 0) return value;
+  const hasRoom = value?.constructor === Object && !("images" in value);
+  return hasRoom ? { ...value, images: [...unplaced] } : [value, ...unplaced];
+}
