@@ -1,18 +1,14 @@
 import { TOOL_SEARCH_NAME } from "../search/deferral";
 import { findTools, listOf } from "../search/find";
 import { readRequest } from "../search/request";
-import { buildIndex } from "../search/shared-index";
+import { sharedIndex } from "../search/shared-index";
 import type { ToolIndex } from "../search/tool-index";
 import type { SearchDocument } from "../search/types";
 import { declareTools } from "../tools/declarations";
 import { type CatalogEntry, type CodeModeHostTool, isSchemaTool } from "../tools/types";
 
 /** In characters. More would be cut short on its way to the model, in the middle of a declaration. */
-const DECLARATIONS_BUDGET = 12_000;
-
-interface EntryDocument extends SearchDocument {
-  readonly entry: CatalogEntry;
-}
+const DECLARATIONS_BUDGET = 16_000;
 
 interface GuestSearchResult {
   matched: number;
@@ -22,7 +18,6 @@ interface GuestSearchResult {
 
 /** The program's `tool_search`, over `entries`. It only reads: every tool is callable without it. */
 export function guestSearchEntry(entries: CatalogEntry[]): CatalogEntry {
-  let documents: EntryDocument[] | undefined;
   let index: ToolIndex | undefined;
   const tool: CodeModeHostTool = {
     description: "Finds tools by keywords, name or namespace, best first.",
@@ -32,11 +27,10 @@ export function guestSearchEntry(entries: CatalogEntry[]): CatalogEntry {
     handler(input) {
       const request = readRequest(Array.isArray(input) ? { names: input } : input);
       if ("note" in request) return resultOf([], [request.note]);
-      documents ??= entries.map(documentOf);
-      index ??= buildIndex(documents);
-      const { tools, notes } = findTools(documents, index, request);
+      index ??= sharedIndex(entries.map(documentOf), entries[0]?.tool);
+      const { positions, notes } = findTools(index, request);
       return resultOf(
-        tools.map(({ entry }) => entry),
+        positions.map((position) => entries[position] as CatalogEntry),
         notes,
       );
     },
@@ -49,11 +43,9 @@ export function guestSearchEntry(entries: CatalogEntry[]): CatalogEntry {
   return { name, callee: name, namespace: undefined, identifier: name, key: name, tool };
 }
 
-function documentOf(entry: CatalogEntry): EntryDocument {
-  const { tool } = entry;
-  // The words of a hand-written signature count as parameter text.
-  const parameters = isSchemaTool(tool) ? tool.parameters : { description: tool.tsSignature };
-  return { name: entry.callee, alias: entry.name, description: tool.description, parameters, entry };
+function documentOf({ callee, name, tool }: CatalogEntry): SearchDocument {
+  const parameters = isSchemaTool(tool) ? tool.parameters : tool.tsSignature;
+  return { name: callee, alias: name, description: tool.description, parameters };
 }
 
 /** Each declaration stands alone, so a program may pass on any few of them. */
@@ -67,9 +59,7 @@ function resultOf(found: CatalogEntry[], notes: string[]): GuestSearchResult {
     tools.push({ name: entry.callee, declaration });
   }
   const left = found.slice(tools.length).map((entry) => entry.callee);
-  const note = [
-    ...(left.length > 0 ? [`Too long to show at once: ask by "names" for ${listOf(left)}.`] : []),
-    ...notes,
-  ].join(" ");
-  return { matched: tools.length, tools, ...(note && { note }) };
+  if (left.length > 0)
+    notes.unshift(`These match too, but did not fit. Ask by "names" for any of: ${listOf(left)}.`);
+  return { matched: tools.length, tools, ...(notes.length > 0 && { note: notes.join(" ") }) };
 }

@@ -5,7 +5,7 @@ import { unaccented } from "./words";
 const PREFIX_BREAK = /__|[./:]/;
 /** Bounds the keys of one name, whatever its length. */
 const MAX_PREFIXES = 4;
-const NOT_ALPHANUMERIC = /[^\p{L}\p{M}\p{N}]+/gu;
+const ASCII_PUNCTUATION = /[^a-z\d\x80-\uffff]+/g;
 
 /** Finds documents by their names, as a model is likely to write them. */
 export class NameIndex {
@@ -54,6 +54,11 @@ export class NameIndex {
   }
 }
 
+/** `send_mail` for `mcp__work__send_mail`. */
+export function bareNameOf(name: string): string {
+  return name.split(PREFIX_BREAK).at(-1) as string;
+}
+
 function file(documentsByKey: Map<string, number[]>, key: string, document: number): void {
   if (key === "") return;
   const documents = documentsByKey.getOrInsert(key, []);
@@ -61,5 +66,5 @@ function file(documentsByKey: Map<string, number[]>, key: string, document: numb
 }
 
 function keyOf(name: string): string {
-  return unaccented(name).replace(NOT_ALPHANUMERIC, "").toLowerCase();
+  return unaccented(name).toLowerCase().replace(ASCII_PUNCTUATION, "");
 }

@@ -1,15 +1,15 @@
 /** One field of every document, as term numbers. */
 export interface Field {
   weight: number;
-  /** BM25's b: how far a long text is marked down, from 0 to 1. */
-  lengthPenalty: number;
   terms: number[];
   /** Where each document's terms end. */
   ends: number[];
 }
 
 /** BM25's k1: how slowly the repeats of a term stop counting. */
-const SATURATION = Number(process.env.K1 ?? 1.2);
+const SATURATION = 1.2;
+/** BM25's b. Below the usual 0.75, since a tool with a long description is no less likely to be meant. */
+const LENGTH_PENALTY = 0.4;
 
 /** For each term, its documents with their BM25F scores worked out, so that a query only adds. */
 export class Postings {
@@ -61,7 +61,7 @@ function weightedFrequencies(fields: Field[], termCount: number, documentCount: 
       const start = field.ends[document - 1] ?? 0;
       const end = field.ends[document] as number;
       const relativeLength = (end - start) / (averages[index] as number);
-      const weight = field.weight / (1 + field.lengthPenalty * (relativeLength - 1));
+      const weight = field.weight / (1 + LENGTH_PENALTY * (relativeLength - 1));
       for (let at = start; at < end; at++) {
         const term = field.terms[at] as number;
         if ((lastRow[term] as number) < firstRow) {

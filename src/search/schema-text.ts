@@ -1,10 +1,10 @@
+import { isObject } from "./checks";
+
 export interface SchemaText {
-  /** Property names. */
-  names: string[];
-  /** Descriptions and titles. */
-  prose: string[];
+  /** Property names, descriptions and titles. */
+  prose: string;
   /** Enum values and constants. */
-  values: string[];
+  values: string;
 }
 
 const SUBSCHEMAS = new Set([
@@ -23,7 +23,8 @@ const SUBSCHEMAS = new Set([
  * some servers copy every definition into every tool.
  */
 export function schemaText(root: unknown): SchemaText {
-  const text: SchemaText = { names: [], prose: [], values: [] };
+  const text: SchemaText = { prose: typeof root === "string" ? root : "", values: "" };
+  let nested: unknown;
   // A set visits what is added while it is iterated, and each object once, whatever the depth or the cycles.
   const schemas = new Set([root]);
   for (const schema of schemas) {
@@ -32,16 +33,20 @@ export function schemaText(root: unknown): SchemaText {
       for (const keyword in schema) {
         const value = schema[keyword];
         if (typeof value === "string") {
-          if (keyword === "description" || keyword === "title") text.prose.push(value);
-          else if (keyword === "const") text.values.push(value);
-          else if (keyword === "$ref") schemas.add(definition(root, value));
+          if (keyword === "description" || keyword === "title") text.prose += ` ${value}`;
+          else if (keyword === "const") text.values += ` ${value}`;
+          else if (keyword === "$ref") {
+            // TypeBox's modules put the definitions beside the first reference to them.
+            nested = schema.$defs ?? nested;
+            schemas.add(definition(nested, value) ?? definition(definitionsOf(root), value));
+          }
         } else if (keyword === "properties" && isObject(value)) {
           for (const name in value) {
-            text.names.push(name);
+            text.prose += ` ${name}`;
             schemas.add(value[name]);
           }
         } else if (keyword === "enum" && Array.isArray(value)) {
-          for (const item of value) if (typeof item === "string") text.values.push(item);
+          for (const item of value) if (typeof item === "string") text.values += ` ${item}`;
         } else if (SUBSCHEMAS.has(keyword)) schemas.add(value);
       }
     }
@@ -49,12 +54,11 @@ export function schemaText(root: unknown): SchemaText {
   return text;
 }
 
-/** Every reference but one into the definitions leads to a place that is read anyway. */
-function definition(root: unknown, ref: string): unknown {
-  const definitions = isObject(root) && (root.$defs ?? root.definitions);
-  return isObject(definitions) ? definitions[ref.slice(ref.lastIndexOf("/") + 1)] : undefined;
+function definitionsOf(root: unknown): unknown {
+  return isObject(root) && (root.$defs ?? root.definitions);
 }
 
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null;
+/** A reference to anything but a definition leads to a place that is read anyway. */
+function definition(definitions: unknown, ref: string): unknown {
+  return isObject(definitions) ? definitions[ref.slice(ref.lastIndexOf("/") + 1)] : undefined;
 }

@@ -1,3 +1,4 @@
+import { isObject } from "./checks";
 import type { ToolIndex } from "./tool-index";
 import type { SearchDocument } from "./types";
 
@@ -5,48 +6,43 @@ import type { SearchDocument } from "./types";
 const LISTS_PER_ANCHOR = 8;
 
 interface Shared {
-  /** What was indexed: each tool's name, description and schema number. */
+  /** The fields of every document, with a number for each schema. */
   contents: unknown[];
   index: ToolIndex;
 }
 
-/** Keyed weakly by the first tool's schema, which outlives copies of the array and of the tools. */
 const sharedByAnchor = new WeakMap<object, Shared[]>();
 /** Numbers stand in for schemas, so that remembering a list keeps nothing of it alive. */
 const schemaNumbers = new WeakMap<object, number>();
 let schemaCount = 0;
 
-/** Loads the stemmer and the ranking code, which a program that never searches does without. */
-export function buildIndex(documents: readonly SearchDocument[]): ToolIndex {
-  const module: typeof import("./tool-index") = require("./tool-index");
-  return new module.ToolIndex(documents);
-}
-
-/** The index of these tools, built only if no recent list had the same contents. */
-export function sharedIndex(tools: readonly SearchDocument[]): ToolIndex {
-  const anchor = tools[0] && (schemaOf(tools[0]) ?? tools[0]);
-  if (!anchor) return buildIndex(tools);
-
+/**
+ * The index of these documents, built only if no recent list had the same contents. It lasts as long as
+ * the first document's schema, which copies of an array and of its tools have in common, or else `firstTool`.
+ */
+export function sharedIndex(documents: readonly SearchDocument[], firstTool: object | undefined): ToolIndex {
   const contents: unknown[] = [];
-  for (const tool of tools) contents.push(tool.name, tool.description, numberOf(schemaOf(tool)));
+  for (const { name, alias, description, parameters } of documents) {
+    const schema = isObject(parameters)
+      ? schemaNumbers.getOrInsertComputed(parameters, nextNumber)
+      : parameters;
+    contents.push(name, alias, description, schema);
+  }
+  const anchor = [documents[0]?.parameters, firstTool].find(isObject) ?? documents;
   const recent = sharedByAnchor.get(anchor) ?? [];
   const shared = recent.find((other) => isSame(other.contents, contents)) ?? {
     contents,
-    index: buildIndex(tools),
+    index: build(documents),
   };
-  sharedByAnchor.set(
-    anchor,
-    [shared, ...recent.filter((other) => other !== shared)].slice(0, LISTS_PER_ANCHOR),
-  );
+  const others = recent.filter((other) => other !== shared);
+  sharedByAnchor.set(anchor, [shared, ...others].slice(0, LISTS_PER_ANCHOR));
   return shared.index;
 }
 
-function schemaOf({ parameters }: SearchDocument): object | undefined {
-  return typeof parameters === "object" && parameters !== null ? parameters : undefined;
-}
-
-function numberOf(schema: object | undefined): number | undefined {
-  return schema && schemaNumbers.getOrInsertComputed(schema, nextNumber);
+/** Loads the stemmer and the ranking code, which a program that never searches does without. */
+function build(documents: readonly SearchDocument[]): ToolIndex {
+  const ranking: typeof import("./tool-index") = require("./tool-index");
+  return new ranking.ToolIndex(documents);
 }
 
 function nextNumber(): number {

@@ -22,11 +22,15 @@ export function searchDeferredTools<T extends SearchableTool>({
   const contains = (text: string): boolean => !!needle && text.toLowerCase().includes(needle);
   const found = new Map<string, DeferredToolSearchResult<T["parameters"]>>();
   for (const tool of tools) {
-    const { name } = tool;
-    const description = tool.description ?? "";
-    if (!found.has(name) && (wanted.has(name) || contains(name) || contains(description))) {
-      found.set(name, { name, description, parameters: tool.parameters });
-    }
+    const result = resultOf(tool);
+    const { name, description } = result;
+    if (!found.has(name) && (wanted.has(name) || contains(name) || contains(description)))
+      found.set(name, result);
   }
   return [...found.values()];
+}
+
+/** Only the fields that a model may see. */
+export function resultOf<T extends SearchableTool>(tool: T): DeferredToolSearchResult<T["parameters"]> {
+  return { name: tool.name, description: tool.description ?? "", parameters: tool.parameters };
 }

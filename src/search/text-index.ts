@@ -1,93 +1,104 @@
+import { bareNameOf } from "./name-index";
 import { type Field, Postings } from "./postings";
+import { type QueryWord, queryWords } from "./query-terms";
 import { schemaText } from "./schema-text";
 import type { SearchDocument } from "./types";
 import { Vocabulary } from "./vocabulary";
-import { chunksOf, isStopWord, wordsOf } from "./words";
 
-const E = (k: string, d: number) => Number(process.env[k] ?? d);
+/** The most that a score rises, when the query has every word of the tool's name. */
+const WHOLE_NAME_BONUS = 0.4;
 
-const COMPLETION_WEIGHT = E("CW", 0.6);
-const KNOWN_COMPLETION_WEIGHT = E("KW", 0.3);
-const CORRECTION_WEIGHT = E("TW", 0.6);
-const REP = E("REP", 0);
-const MAX_EXPANDED_WORDS = 32;
-
+/** Scores documents by BM25F, raised by how much of a document's name the query covers. */
 export class TextIndex {
   readonly #vocabulary = new Vocabulary();
-  readonly #postings: Postings;
+  readonly #text: Postings;
+  /** The words of each name without its prefix, and their summed rarity, which is never 0. */
+  readonly #names: Postings;
+  readonly #nameRarity: Float32Array;
+  // Scratch space that every query reuses, one number a document.
   readonly #scores: Float32Array;
+  readonly #covered: Float32Array;
   readonly #best: Float32Array;
 
   constructor(documents: readonly SearchDocument[]) {
-    const field = (weight: number, lengthPenalty: number): Field => ({
-      weight,
-      lengthPenalty,
-      terms: [],
-      ends: [],
-    });
-    const name = field(E("WN", 2), E("BN", 0.75));
-    const description = field(1, E("BD", 0.75));
-    const values = field(E("WV", 1), E("BV", 0.75));
-    const parameterNames = field(E("WP", 0.4), E("BP", 0.75));
-    const parameterProse = field(E("WT", 0.4), E("BP", 0.75));
-    const fields = [name, description, values, parameterNames, parameterProse];
     const vocabulary = this.#vocabulary;
+    const name = field(2);
+    const description = field(1);
+    const values = field(1);
+    const parameters = field(0.5);
+    const bareName = field(1);
+    const fields = [name, description, values, parameters];
     for (const document of documents) {
       const schema = schemaText(document.parameters);
-      for (const word of chunksOf(document.name).flatMap(wordsOf)) name.terms.push(vocabulary.add(word));
-      vocabulary.read(document.description ?? "", description.terms);
-      vocabulary.read(schema.values.join(" "), values.terms);
-      vocabulary.read(schema.names.join(" "), parameterNames.terms);
-      vocabulary.read(schema.prose.join(" "), parameterProse.terms);
+      const bare = bareNameOf(document.name);
+      vocabulary.read(document.name.slice(0, document.name.length - bare.length), name.terms);
+      vocabulary.readName(bare, name.terms, bareName.terms);
+      vocabulary.read(document.description, description.terms);
+      vocabulary.read(schema.values, values.terms);
+      vocabulary.read(schema.prose, parameters.terms);
       for (const { terms, ends } of fields) ends.push(terms.length);
+      bareName.ends.push(bareName.terms.length);
     }
     vocabulary.seal();
-    this.#postings = new Postings(fields, vocabulary.size, documents.length);
+    this.#text = new Postings(fields, vocabulary.size, documents.length);
+    this.#names = new Postings([bareName], vocabulary.size, documents.length);
+    this.#nameRarity = new Float32Array(documents.length).fill(1e-6);
+    for (let term = 0; term < vocabulary.size; term++) this.#addToNames(this.#nameRarity, term, 1);
     this.#scores = new Float32Array(documents.length);
+    this.#covered = new Float32Array(documents.length);
     this.#best = new Float32Array(documents.length);
   }
 
+  /** Each document's score, or 0 for no match. The next query overwrites the array. */
   score(query: string): Float32Array {
-    this.#scores.fill(0);
-    const vocabulary = this.#vocabulary;
-    const all = chunksOf(query).flatMap(wordsOf);
-    const words = new Set(all);
-    const seen = new Set<number>();
-    let expanded = 0;
-    for (const word of words) {
-      if (isStopWord(word)) continue;
-      const term = vocabulary.termOf(word);
-      const alts: [number, number][] = [];
-      if (term !== undefined) {
-        if (seen.has(term)) continue;
-        seen.add(term);
-        alts.push([term, this.#postings.rarity(term)]);
-      }
-      if (!/\d/.test(word) && expanded++ < MAX_EXPANDED_WORDS) {
-        const cap = alts[0]?.[1] ?? Infinity;
-        for (const t of vocabulary.completionsOf(word))
-          alts.push([
-            t,
-            Math.min(cap, this.#postings.rarity(t)) *
-              (term === undefined ? COMPLETION_WEIGHT : KNOWN_COMPLETION_WEIGHT),
-          ]);
-        if (term === undefined)
-          for (const t of vocabulary.correctionsOf(word))
-            alts.push([t, this.#postings.rarity(t) * CORRECTION_WEIGHT]);
-      }
-      const rep = 1 + REP * Math.log(all.filter((w) => w === word).length);
-      const { starts, documents, strengths } = this.#postings;
-      this.#best.fill(0);
-      for (const [t, w] of alts)
-        for (let at = starts[t]!; at < starts[t + 1]!; at++) {
-          const d = documents[at]!;
-          const s = strengths[at]! * w * rep;
-          if (s > this.#best[d]!) {
-            this.#scores[d]! += s - this.#best[d]!;
-            this.#best[d] = s;
-          }
-        }
+    const scores = this.#scores.fill(0);
+    const covered = this.#covered.fill(0);
+    const coverage = new Map<number, number>();
+    for (const word of queryWords(query, this.#vocabulary)) {
+      if (!word.isFiller) this.#addWord(word);
+      for (const [term, weight] of word.weights)
+        coverage.set(term, Math.max(weight, coverage.get(term) ?? 0));
     }
-    return this.#scores;
+    for (const [term, weight] of coverage) this.#addToNames(covered, term, weight);
+    for (let document = 0; document < scores.length; document++) {
+      const share = (covered[document] as number) / (this.#nameRarity[document] as number);
+      (scores[document] as number) *= 1 + WHOLE_NAME_BONUS * share * share;
+    }
+    return scores;
   }
+
+  #addWord({ term: own, weights }: QueryWord): void {
+    const { starts, documents, strengths } = this.#text;
+    const scores = this.#scores;
+    const best = this.#best;
+    // A rare stand-in must not outscore the word itself.
+    const ceiling = own === undefined ? Number.POSITIVE_INFINITY : this.#text.rarity(own);
+    for (const [term, weight] of weights) {
+      const worth = weight * Math.min(ceiling, this.#text.rarity(term));
+      for (let at = starts[term] as number, end = starts[term + 1] as number; at < end; at++) {
+        const document = documents[at] as number;
+        const gain = worth * (strengths[at] as number) - (best[document] as number);
+        if (gain <= 0) continue;
+        (scores[document] as number) += gain;
+        (best[document] as number) += gain;
+      }
+    }
+    for (const term of weights.keys()) {
+      for (let at = starts[term] as number, end = starts[term + 1] as number; at < end; at++) {
+        best[documents[at] as number] = 0;
+      }
+    }
+  }
+
+  #addToNames(sums: Float32Array, term: number, weight: number): void {
+    const { starts, documents } = this.#names;
+    const worth = weight * this.#names.rarity(term);
+    for (let at = starts[term] as number, end = starts[term + 1] as number; at < end; at++) {
+      (sums[documents[at] as number] as number) += worth;
+    }
+  }
+}
+
+function field(weight: number): Field {
+  return { weight, terms: [], ends: [] };
 }

@@ -1,4 +1,5 @@
 import { NameIndex } from "./name-index";
+import { MAX_KEYWORDS } from "./query-terms";
 import { TextIndex } from "./text-index";
 import type { SearchDocument } from "./types";
 
@@ -7,15 +8,23 @@ const LIST_SEPARATOR = /[\s,;|"'`()[\]]+/;
 const IDENTIFIER = /[^\W_][_./:-]+[^\W_]|[a-z][A-Z]/;
 /** How some agents teach their models to ask for tools by name. */
 const SELECT = /^select:/;
+/** A namespace is too common a word for BM25 to weigh, yet `github read file` means GitHub's. */
+const NAMESPACE_BONUS = 1.5;
 
 /** Ranks tools, which it knows by their positions. It holds none of them, so it keeps none alive. */
 export class ToolIndex {
+  readonly #toolNames: string[];
   readonly #names: NameIndex;
   readonly #text: TextIndex;
 
   constructor(documents: readonly SearchDocument[]) {
+    this.#toolNames = documents.map(({ name }) => name);
     this.#names = new NameIndex(documents);
     this.#text = new TextIndex(documents);
+  }
+
+  namesAt(positions: readonly number[]): string[] {
+    return positions.map((position) => this.#toolNames[position] as string);
   }
 
   named(name: string): readonly number[] {
@@ -29,8 +38,14 @@ export class ToolIndex {
   /** The tools that the query names, and those that its words match best, each best first. */
   search(query: string, limit: number): { named: number[]; matching: number[] } {
     const scores = this.#text.score(query);
+    const pieces = [...new Set(query.replace(SELECT, "").split(LIST_SEPARATOR))].filter(Boolean);
+    if (pieces.length <= MAX_KEYWORDS) {
+      for (const piece of pieces) {
+        for (const document of this.inNamespace(piece)) (scores[document] as number) *= NAMESPACE_BONUS;
+      }
+    }
     const best = (group: readonly number[]): number[] => bestOf(scores, limit, group);
-    const listed = this.#namesIn(query).map(best);
+    const listed = this.#namesIn(pieces).map(best);
     const named = new Set([
       ...this.#names.tiers(query).flatMap(best),
       // Each listed name gets one place before any gets a second.
@@ -42,8 +57,7 @@ export class ToolIndex {
   }
 
   /** In a sentence, "search" is a word even if a tool has that name. In a list of names it is a name. */
-  #namesIn(query: string): (readonly number[])[] {
-    const pieces = [...new Set(query.replace(SELECT, "").split(LIST_SEPARATOR))].filter(Boolean);
+  #namesIn(pieces: string[]): (readonly number[])[] {
     const isList = pieces.every((piece) => IDENTIFIER.test(piece) || this.named(piece).length > 0);
     const names = isList ? pieces : pieces.filter((piece) => IDENTIFIER.test(piece));
     return [...new Set(names.map((name) => this.named(name)))];

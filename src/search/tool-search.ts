@@ -1,17 +1,18 @@
 import { checkTools } from "./checks";
 import { TOOL_SEARCH_NAME } from "./deferral";
 import { findTools, MAX_MATCHES } from "./find";
+import { replyOf } from "./reply";
 import { readRequest } from "./request";
 import { sharedIndex } from "./shared-index";
+import { resultOf } from "./substring-search";
 import type { ToolIndex } from "./tool-index";
 import type { SearchableTool } from "./types";
 
+type Ranking<T> = readonly (T | string)[] | undefined;
+
 export interface ToolSearchOptions<T> {
-  /** Takes the place of the keyword ranking. Gives tools or their names, best first. */
-  rank?: (
-    query: string,
-    tools: readonly T[],
-  ) => PromiseLike<readonly (T | string)[]> | readonly (T | string)[];
+  /** Gives tools or their names, best first, or undefined to leave this query to the keyword ranking. */
+  rank?: ((query: string, tools: readonly T[]) => Ranking<T> | PromiseLike<Ranking<T>>) | undefined;
 }
 
 /** The `tool_search` tool of one conversation. It remembers which tools the model has found. */
@@ -86,24 +87,15 @@ export class ToolSearch<T extends SearchableTool = SearchableTool> {
     if ("note" in request) return replyOf([], [request.note]);
 
     const ranked = this.#rank && request.query ? await this.#rank(request.query, this.#tools) : undefined;
-    this.#index ??= sharedIndex(this.#tools);
-    const { tools, notes } = findTools(
-      this.#tools,
-      this.#index,
-      request,
-      ranked && this.#positionsOf(ranked),
-    );
-    const reply = replyOf(tools, notes);
+    this.#index ??= sharedIndex(this.#tools.map(resultOf), this.#tools[0]);
+    const { positions, notes } = findTools(this.#index, request, ranked && this.#positionsOf(ranked));
+    const tools = positions.map((position) => this.#tools[position] as T);
     for (const { name } of tools) this.promote(name);
-    return reply;
+    return replyOf(tools, notes);
   }
 
   #positionsOf(ranked: readonly (T | string)[]): number[] {
+    if (!Array.isArray(ranked)) throw new TypeError("rank must give an array of tools or of their names.");
     return ranked.flatMap((tool) => this.#positions.get(typeof tool === "string" ? tool : tool.name) ?? []);
   }
-}
-
-function replyOf(found: SearchableTool[], notes: string[]): string {
-  const tools = found.map(({ name, description, parameters }) => ({ name, description, parameters }));
-  return JSON.stringify({ matched: tools.length, tools, note: notes.join(" ") || undefined });
 }

@@ -14,7 +14,11 @@ export interface DeferredToolSearchResult<Parameters = unknown> {
 }
 
 /** What the index reads of a tool. */
-export interface SearchDocument extends SearchableTool {
+export interface SearchDocument {
+  readonly name: string;
   /** Another name under which the tool is known. */
   readonly alias?: string;
+  readonly description: string;
+  /** A JSON Schema, or a signature written by hand. */
+  readonly parameters: unknown;
 }

@@ -1,0 +1,25 @@
+import { stemOf } from "./words";
+
+/** What one API calls `create`, the next calls `add`. A general thesaurus brings more noise than matches. */
+const GROUPS = [
+  "create add new make insert",
+  "get retrieve fetch read",
+  "update edit modify change patch",
+  "delete remove erase",
+  "search find query lookup",
+  "run execute",
+  "write save",
+  "directory folder",
+  "email mail",
+  "image picture photo img",
+  "issue ticket",
+  "database db",
+  "message msg",
+  "pull pr prs",
+].map((group) => group.split(" "));
+
+const GROUP_BY_STEM = new Map(GROUPS.flatMap((group) => group.map((word) => [stemOf(word), group] as const)));
+
+export function synonymsOf(word: string): readonly string[] {
+  return GROUP_BY_STEM.get(stemOf(word)) ?? [];
+}
