@@ -11,3 +11,21 @@ export { type SearchDeferredToolsInput, searchDeferredTools } from "./search/sub
 export { ToolSearch, type ToolSearchOptions } from "./search/tool-search";
 export type { DeferredToolSearchResult, SearchableTool } from "./search/types";
 export { image, ToolImage } from "./tools/image";
+export { codeModeTool } from "./code-mode/code-mode-tool";
+export { DEFAULT_LIMITS, type Limits } from "./code-mode/limits";
+export type * from "./code-mode/types";
+export type { RunStore } from "./durable/store";
+export { defineTool, type InputOf, type OutputOf, type ToolDefinition } from "./tools/define-tool";
+export { ToolInputError } from "./tools/input/outcome";
+export { schemaToTypeScript } from "./tools/schema-to-typescript";
+export type {
+  CodeModeHostTool,
+  ExecuteOptions,
+  JsonSchema,
+  NeedsApproval,
+  SchemaTool,
+  Tool,
+  ToolCallContext,
+  ToolNamespace,
+  ToolSet,
+} from "./tools/types";

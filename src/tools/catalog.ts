@@ -1,8 +1,11 @@
 import { identifiersFor } from "./identifiers";
+import type { GivenNames } from "./print/type-names";
 import { RESERVED_GLOBALS, RESERVED_MEMBERS } from "./reserved-names";
 import type { CatalogEntry, Tool, ToolSet } from "./types";
 
 type Fields = Record<string, unknown>;
+
+const typeNames = new WeakMap<CatalogEntry, GivenNames>();
 
 /** Lists the tools in their own order. Throws a TypeError for anything that is not a tool or a namespace. */
 export function catalogOf(tools: ToolSet): CatalogEntry[] {
@@ -10,14 +13,22 @@ export function catalogOf(tools: ToolSet): CatalogEntry[] {
   const entries: CatalogEntry[] = [];
   for (const [key, identifier] of identifiersFor(Object.keys(tools), RESERVED_GLOBALS)) {
     const value: unknown = tools[key];
-    if (isNamespace(value)) {
+    if (isRecord(value) && isNamespace(value)) {
       for (const entry of membersOf(value, key, identifier)) entries.push(entry);
     } else {
       const tool = checkedTool(value, key);
       entries.push({ name: key, callee: identifier, namespace: undefined, identifier, key, tool });
     }
   }
-  return withDistinctNames(entries);
+  const catalog = withDistinctNames(entries);
+  const names: GivenNames = new Map();
+  for (const entry of catalog) typeNames.set(entry, names);
+  return catalog;
+}
+
+/** The names that types have been given so far in the catalog of this entry. */
+export function typeNamesOf(entry: CatalogEntry): GivenNames {
+  return typeNames.get(entry) ?? new Map();
 }
 
 function membersOf(members: Fields, namespaceKey: string, namespace: string): CatalogEntry[] {
@@ -43,9 +54,8 @@ function withDistinctNames(entries: CatalogEntry[]): CatalogEntry[] {
 }
 
 /** Goes by the values, since a namespace may have tools called `handler` or `description`. */
-function isNamespace(value: unknown): value is Fields {
+function isNamespace(value: Fields): boolean {
   return (
-    isRecord(value) &&
     typeof value.handler !== "function" &&
     typeof value.description !== "string" &&
     typeof value.tsSignature !== "string"

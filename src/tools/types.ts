@@ -30,11 +30,20 @@ export interface SchemaTool<Input = unknown, Output = unknown> {
   readonly returns?: JsonSchema;
   readonly deferred?: boolean;
   readonly needsApproval?: NeedsApproval<Input>;
+  /** MCP's hints, such as `readOnlyHint`. Kept as given. */
+  readonly annotations?: Readonly<Record<string, unknown>>;
+  /** A function type. Named types that it needs follow it, each after a semicolon. */
   readonly tsSignature: string;
   handler(input: Input, call: ToolCallContext): Output | Promise<Output>;
   /** Applies defaults and validates. Throws an error that says how to fix the call. Async only if the schema is. */
   parse(args: unknown, calledAs?: string): Input | Promise<Input>;
-  execute(args?: unknown, call?: Partial<ToolCallContext>): Promise<Output>;
+  /** Parses, then runs the handler. Refuses a call that needs approval unless it is marked `approved`. */
+  execute(args?: unknown, call?: ExecuteOptions): Promise<Output>;
+}
+
+export interface ExecuteOptions extends Partial<ToolCallContext> {
+  /** Says that this very call has been approved. */
+  readonly approved?: boolean;
 }
 
 export type Tool = CodeModeHostTool | SchemaTool;

@@ -1,0 +1,137 @@
+import type { Static, StaticDecode, TSchema } from "@sinclair/typebox";
+import { type Outcome, parseStandard, ToolInputError } from "./input/outcome";
+import { loadParser, loadPrinter, once } from "./lazy";
+import { isStandardSchema, type StandardSchema, toJsonSchema } from "./standard-schema";
+import type { ExecuteOptions, NeedsApproval, SchemaTool, ToolCallContext } from "./types";
+
+/** What a handler is given: the schema's type after defaults and transforms. */
+export type InputOf<Schema> = Schema extends TSchema
+  ? StaticDecode<Schema>
+  : Schema extends StandardSchema<infer Output>
+    ? Output
+    : Record<string, unknown>;
+
+/** What a handler returns. It reaches the program as it is, so a transform's encoded side applies. */
+export type OutputOf<Schema> = Schema extends TSchema
+  ? Static<Schema>
+  : Schema extends StandardSchema<infer Output>
+    ? Output
+    : unknown;
+
+export interface ToolDefinition<Parameters, Returns, Output, Context = unknown> {
+  name?: string;
+  description: string;
+  /** TypeBox, JSON Schema, or a Standard Schema with JSON Schema output. */
+  parameters: Parameters;
+  /** Shown to the model. Results are not checked against it. */
+  returns?: Returns;
+  handler(input: InputOf<Parameters>, call: ToolCallContext<Context>): Output | Promise<Output>;
+  deferred?: boolean;
+  needsApproval?: NeedsApproval<InputOf<Parameters>, Context>;
+  annotations?: Readonly<Record<string, unknown>>;
+}
+
+/** Makes a tool whose schema gives its validation, its handler's types and its signature, each at first use. */
+export function defineTool<
+  Parameters extends object,
+  Returns extends object | undefined = undefined,
+  Output extends OutputOf<Returns> = OutputOf<Returns>,
+  Context = unknown,
+>(
+  definition: ToolDefinition<Parameters, Returns, Output, Context>,
+): SchemaTool<InputOf<Parameters>, Returns extends object ? OutputOf<Returns> : Output>;
+export function defineTool(definition: ToolDefinition<object, object, unknown>): SchemaTool {
+  checkDefinition(definition);
+  const { parameters, returns, ...fields } = definition;
+  const inputSchema = once(() => toJsonSchema(parameters, "input"));
+  const outputSchema = once(() => returns && toJsonSchema(returns, "output"));
+  const signature = once(() => loadPrinter().printSignature(tool));
+  const parser = once<(args: unknown) => Outcome | Promise<Outcome>>(() =>
+    isStandardSchema(parameters)
+      ? (args) => parseStandard(parameters, args)
+      : loadParser().parserFor(parameters),
+  );
+  const inputFrom = (outcome: Outcome, calledAs: string | undefined) => {
+    if (outcome.problems) throw new ToolInputError(calledAs, outcome.problems, signature());
+    return outcome.input;
+  };
+
+  const tool: SchemaTool = {
+    ...fields,
+    get parameters() {
+      return inputSchema();
+    },
+    get returns() {
+      return outputSchema();
+    },
+    get tsSignature() {
+      return signature();
+    },
+    parse(args = {}, calledAs = fields.name) {
+      const outcome = parser()(args);
+      return outcome instanceof Promise
+        ? outcome.then((settled) => inputFrom(settled, calledAs))
+        : inputFrom(outcome, calledAs);
+    },
+    execute(args, call) {
+      // A copy such as `{ ...tool, needsApproval: true }` runs by its own fields.
+      return execute(this?.parse === tool.parse ? this : tool, args, call);
+    },
+  };
+  return tool;
+}
+
+async function execute(tool: SchemaTool, args: unknown, call: ExecuteOptions = {}): Promise<unknown> {
+  const { signal = new AbortController().signal, context, approved } = call;
+  const input = await tool.parse(args, tool.name);
+  const { needsApproval } = tool;
+  if (
+    approved !== true &&
+    (typeof needsApproval === "function" ? await needsApproval(input, context) : needsApproval)
+  ) {
+    throw new Error(
+      `${tool.name ?? "This tool"} needs approval, and was not run. Once the call is approved, pass { approved: true } to execute.`,
+    );
+  }
+  signal.throwIfAborted();
+  return tool.handler(input, { signal, context });
+}
+
+function checkDefinition(definition: ToolDefinition<object, object, unknown>): void {
+  const refuse = (fault: string) => {
+    throw new TypeError(`defineTool${definition?.name ? ` (${definition.name})` : ""}: ${fault}.`);
+  };
+  if (typeof definition?.description !== "string") refuse("description must be a string");
+  if (typeof definition.handler !== "function") refuse("handler must be a function");
+  for (const field of definition.returns === undefined
+    ? (["parameters"] as const)
+    : (["parameters", "returns"] as const)) {
+    const fault = schemaFault(definition[field]);
+    if (fault) refuse(`${field} ${fault}`);
+  }
+}
+
+function schemaFault(schema: unknown): string | undefined {
+  if (isObject(schema) && isStandardSchema(schema)) {
+    const { jsonSchema, vendor } = schema["~standard"];
+    return jsonSchema
+      ? undefined
+      : `is a ${vendor} schema that cannot write JSON Schema: use zod 4.2 or later, or TypeBox`;
+  }
+  if (typeof schema !== "object" || schema === null || Array.isArray(schema)) {
+    return "must be a TypeBox schema, a JSON Schema object or a zod schema, such as Type.Object({})";
+  }
+  // Read as JSON Schema, a bare record of fields would accept anything.
+  const isField = (value: unknown) =>
+    isObject(value) && (Symbol.for("TypeBox.Kind") in value || isStandardSchema(value));
+  const isBareRecord =
+    !isField(schema) &&
+    !("items" in schema) &&
+    Object.keys(schema).length > 0 &&
+    Object.values(schema).every(isField);
+  return isBareRecord ? "is a record of fields: wrap it in Type.Object() or z.object()" : undefined;
+}
+
+function isObject(value: unknown): value is object {
+  return Object(value) === value;
+}

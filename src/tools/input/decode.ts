@@ -1,0 +1,55 @@
+import { cached } from "../lazy";
+import type { SchemaNode } from "../schema/node";
+import { mismatch, type Problem } from "./outcome";
+import { nodesLeadingTo, rewriteChildren } from "./rewrite";
+import { accepts } from "./validator";
+
+export class DecodeFailure {
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    this.problem = problem;
+  }
+}
+
+/** Gives a function that runs a schema's transforms over a valid value, innermost first, or nothing if it has none. */
+export function decoderFor(root: SchemaNode): ((value: unknown) => unknown) | undefined {
+  const relevant = nodesLeadingTo(root, (node) => node.decode !== undefined);
+  if (relevant.size === 0) return undefined;
+
+  return (input) => {
+    const path: PropertyKey[] = [];
+    const decoded = new Map<SchemaNode, Map<unknown, unknown>>();
+
+    /** `sent` picks the branch of a union, as another part of an intersection may have decoded `value` in part. */
+    const decode = (node: SchemaNode, value: unknown, sent: unknown): unknown => {
+      if (!relevant.has(node)) return value;
+      if (typeof value !== "object") return decodeAnew(node, value, sent);
+      return cached(
+        cached(decoded, node, () => new Map()),
+        value,
+        () => decodeAnew(node, value, sent),
+      );
+    };
+
+    const decodeAnew = (node: SchemaNode, value: unknown, sent: unknown): unknown => {
+      let result = rewriteChildren(node, value, (child, held, key) => {
+        // Two parts of an intersection may list the same field.
+        if (held !== Object(sent)[key] && child.decode) return held;
+        path.push(key);
+        const next = decode(child, held, Object(sent)[key]);
+        path.pop();
+        return next;
+      });
+      const branches = [node.anyOf, node.oneOf].map((list) => list?.find((branch) => accepts(branch, sent)));
+      for (const part of [...(node.allOf ?? []), ...branches]) if (part) result = decode(part, result, sent);
+      try {
+        return node.decode ? node.decode(result) : result;
+      } catch (error) {
+        const reason = error instanceof Error ? error.message : String(error);
+        throw new DecodeFailure(mismatch([...path], `a value that can be decoded (${reason})`, sent));
+      }
+    };
+    return decode(root, input, input);
+  };
+}

@@ -1,0 +1,122 @@
+import type { ErrorObject } from "ajv";
+import { constraintsOf, valuesText } from "../schema/facts";
+import { isOfKind, type SchemaNode, withoutAliases } from "../schema/node";
+import { MAX_PROBLEMS, mismatch, type Path, type Problem } from "./outcome";
+import { accepts, errorsOf } from "./validator";
+
+const MAX_EXPECTED_DEPTH = 3;
+
+/** Says why a node refuses a value, in the terms of the tool's signature. */
+export function explain(root: SchemaNode, input: unknown): Problem[] {
+  const problems = new Map<string, Problem>();
+  const open: [SchemaNode, unknown][] = [];
+  const report = (problem: Problem) =>
+    problems.set(`${problem.path.join("\0")}\0${problem.message}`, problem);
+  let steps = 0;
+
+  const visit = (node: SchemaNode, value: unknown, path: Path) => {
+    if (open.some(([other, held]) => other === node && held === value)) {
+      return report({ path, message: "contains itself" });
+    }
+    open.push([node, value]);
+    const errors = errorsOf(node, value);
+    for (const { error, origin } of errors) {
+      // The same problem may be reached by very many routes.
+      if (problems.size > MAX_PROBLEMS || (problems.size > 0 && ++steps > 100 * MAX_PROBLEMS)) break;
+      const at = [...path, ...stepsOf(error, value)];
+      const branch = origin.isLink ? origin.node : closestBranch(origin.node, error);
+      if (branch) visit(branch, error.data, at);
+      else if (error.keyword !== "if") report(problemOf(error, origin.node, at));
+    }
+    for (const { check, error } of errors.length === 0 ? (node.refinements ?? []) : []) {
+      if (!check(value)) report({ path, message: error(value) });
+    }
+    return open.pop();
+  };
+  visit(root, input, []);
+  return [...problems.values()];
+}
+
+function stepsOf({ instancePath }: ErrorObject, holder: unknown): Path {
+  if (!instancePath) return [];
+  const key = instancePath.slice(1).replaceAll("~1", "/").replaceAll("~0", "~");
+  return [Array.isArray(holder) ? Number(key) : key];
+}
+
+function problemOf({ keyword, params, data }: ErrorObject, node: SchemaNode, path: Path): Problem {
+  const extra = params.additionalProperty ?? params.unevaluatedProperty;
+  if (extra !== undefined) {
+    const known = [...(node.properties?.keys() ?? [])].slice(0, 40).join(", ");
+    return { path: [...path, extra], message: `unknown property${known && `; the properties are ${known}`}` };
+  }
+  if (params.missingProperty !== undefined) {
+    const field = node.properties?.get(params.missingProperty);
+    const reason = params.property === undefined ? "required" : `required beside ${params.property}`;
+    return mismatch([...path, params.missingProperty], `${expected(field ?? {})} (${reason})`, undefined);
+  }
+  if (keyword === "propertyNames") {
+    return mismatch(path, `keys that are ${expected(node.propertyNames ?? {})}`, params.propertyName);
+  }
+  if (keyword === "contains") {
+    const count = `${params.minContains} ${params.maxContains === undefined ? "or more" : `to ${params.maxContains}`}`;
+    return mismatch(path, `${count} items that are ${expected(node.contains ?? {})}`, data);
+  }
+  if (keyword === "not") return mismatch(path, `anything but ${expected(node.not ?? {})}`, data);
+  if (keyword === "anyOf" || keyword === "oneOf") {
+    const choices = alternatives(node[keyword] ?? [], 1);
+    return mismatch(path, params.passingSchemas ? `only one of: ${choices}` : choices, data);
+  }
+  if (keyword.endsWith("Items") && node.prefixItems) {
+    return mismatch(
+      path,
+      `an array of at ${keyword === "minItems" ? "least" : "most"} ${params.limit}`,
+      data,
+    );
+  }
+  return mismatch(path, expected(node), data);
+}
+
+/** The branch of a union that the value was meant for, if its type and its constant fields leave only one. */
+function closestBranch(node: SchemaNode, { keyword, params, data }: ErrorObject): SchemaNode | undefined {
+  if ((keyword !== "anyOf" && keyword !== "oneOf") || params.passingSchemas) return undefined;
+  if (typeof data !== "object" || data === null) return undefined;
+  const fitting = (node[keyword] ?? []).map(withoutAliases).filter((branch) => fits(branch, data, 0));
+  if (fitting.length <= 1) return fitting[0];
+  const complete = fitting.filter(
+    ({ required }) => required?.every((key) => Object.hasOwn(data, key)) ?? true,
+  );
+  return complete.length === 1 ? complete[0] : undefined;
+}
+
+function fits(node: SchemaNode, value: object, depth: number): boolean {
+  if (node.values || node.kinds?.every((kind) => !isOfKind(value, kind))) return false;
+  for (const [key, field] of tagsOf(node)) {
+    if (Object.hasOwn(value, key) && !accepts(field, Reflect.get(value, key))) return false;
+  }
+  return depth >= MAX_EXPECTED_DEPTH || (node.allOf ?? []).every((part) => fits(part, value, depth + 1));
+}
+
+function tagsOf({ properties }: SchemaNode): [string, SchemaNode][] {
+  return [...(properties ?? [])].filter(([, field]) => withoutAliases(field).values?.length === 1);
+}
+
+function expected(alias: SchemaNode, depth = 0): string {
+  const node = withoutAliases(alias);
+  if (node.values) return valuesText(node.values);
+  const branches = node.anyOf ?? node.oneOf;
+  if (depth < MAX_EXPECTED_DEPTH && !node.kinds) {
+    if (branches) return alternatives(branches, depth + 1);
+    if (node.allOf) return node.allOf.map((part) => expected(part, depth + 1)).join(" and ");
+  }
+  const kinds = node.kinds?.join(" or ") ?? (node.required || node.properties ? "object" : "a value");
+  const tags = new Map(tagsOf(node).map(([key, field]) => [key, `${key}: ${expected(field)}`]));
+  const keys = [...tags.values(), ...(node.required ?? []).filter((key) => !tags.has(key))];
+  const facts = constraintsOf(node).join(", ");
+  return (
+    (kinds || "nothing") + (keys.length > 0 ? ` with ${keys.join(", ")}` : "") + (facts && ` (${facts})`)
+  );
+}
+
+function alternatives(branches: readonly SchemaNode[], depth: number): string {
+  return branches.map((branch) => expected(branch, depth)).join(" | ");
+}

@@ -1,0 +1,41 @@
+import { type SchemaNode, withoutAliases } from "../schema/node";
+import { readSchema } from "../schema/read";
+import { DecodeFailure, decoderFor } from "./decode";
+import { defaultsFor } from "./defaults";
+import { explain } from "./explain";
+import type { Outcome } from "./outcome";
+import { testFor, withVerdicts } from "./validator";
+
+/** Applies a JSON Schema's defaults, validates, then runs its transforms. The argument is left as it was. */
+export function parserFor(schema: object): (args: unknown) => Outcome {
+  const root = inputNode(readSchema(schema));
+  const isValid = testFor(root);
+  const withDefaults = defaultsFor(root);
+  const decode = decoderFor(root);
+
+  const parse = (args: unknown): Outcome => {
+    let input = withDefaults ? withDefaults(args) : args;
+    if (!isValid(input)) {
+      // Defaults can break a rule that spans fields, such as `oneOf`, which the call itself kept.
+      if (input === args || !isValid(args)) return { problems: explain(root, input) };
+      input = args;
+    }
+    return { input: decode ? decode(input) : input };
+  };
+
+  return (args) => {
+    try {
+      return withVerdicts(parse, args);
+    } catch (error) {
+      if (error instanceof DecodeFailure) return { problems: [error.problem] };
+      if (!(error instanceof RangeError)) throw error;
+      return { problems: [{ path: [], message: "is nested too deeply, or contains itself" }] };
+    }
+  };
+}
+
+/** Parameters that list properties are an object, even where the schema forgot to say so. */
+function inputNode(schema: SchemaNode): SchemaNode {
+  const node = withoutAliases(schema);
+  return node.properties && !node.kinds ? { ...node, kinds: ["object"] } : node;
+}

@@ -1,0 +1,96 @@
+import { identityOf } from "./identity";
+import { mergeNotes, NO_NOTES, notesText } from "./notes";
+import type { Shape, Slot, Use } from "./shape";
+import { type Root, sharedTypes } from "./sharing";
+import { block, commentLines, inlineComment } from "./text";
+import type { TypeNames } from "./type-names";
+
+/** Prints a set of types that share their named parts. */
+export class Printer {
+  readonly #named = new Map<string, { name: string; shape: Shape }>();
+
+  constructor(roots: readonly Root[], names: TypeNames, minSharedSize: number) {
+    // The schemas' own names are served before made-up ones.
+    const shared = [...sharedTypes(roots, minSharedSize)].sort(
+      ([, a], [, b]) => Number(!a.shape.definition) - Number(!b.shape.definition),
+    );
+    for (const [fingerprint, { shape, hint }] of shared) {
+      this.#named.set(fingerprint, { name: names.nameFor(fingerprint, hint), shape });
+    }
+  }
+
+  /** One `type` statement for each name, without semicolons. */
+  declarations(): string[] {
+    return Array.from(this.#named.values(), ({ name, shape }) => {
+      const comment = commentLines(notesText(shape.definition?.notes ?? NO_NOTES));
+      return [...comment, `type ${name} = ${this.#body(shape)}`].join("\n");
+    });
+  }
+
+  /** The type, and after it its notes. It is put in parentheses if its form is one of `loose`. */
+  type(use: Use, ...loose: Shape["form"][]): string {
+    const name = this.#nameOf(use.shape);
+    const text = name ?? this.#body(use.shape);
+    const notes = this.#notes(use);
+    const operand = !name && loose.includes(use.shape.form) ? `(${text})` : text;
+    return notes ? `${operand} ${inlineComment(notes)}` : operand;
+  }
+
+  #nameOf(shape: Shape): string | undefined {
+    return this.#named.get(identityOf(shape).fingerprint)?.name;
+  }
+
+  #notes({ shape, notes }: Use): string {
+    if (!shape.definition || this.#nameOf(shape)) return notesText(notes);
+    return notesText(mergeNotes(notes, shape.definition.notes));
+  }
+
+  #body({ form, text = "", slots }: Shape): string {
+    switch (form) {
+      case "atom":
+      case "literals":
+        return text;
+      case "union":
+        return [...new Set(slots.map(({ use }) => this.type(use())))].join(" | ");
+      case "intersection":
+        return slots.map(({ use }) => this.type(use(), "union", "literals")).join(" & ");
+      case "array":
+        return `${slots.map((slot) => this.#operand(slot))}[]`;
+      case "tuple":
+        return `[${slots.map((slot) => this.#element(slot)).join(", ")}]`;
+      case "record":
+        // An alias may not refer to itself through `Record`.
+        return slots.some(({ use }) => identityOf(use().shape).isRecursive)
+          ? this.#object(slots)
+          : `Record<string, ${slots.map(({ use }) => this.type(use()))}>`;
+      case "object":
+        return this.#object(slots);
+    }
+  }
+
+  /** A comment that spans no lines may stand before `[]` or `?`. */
+  #operand({ use }: Slot): string {
+    return this.type(use(), "union", "literals", "intersection");
+  }
+
+  #element(slot: Slot): string {
+    if (slot.label === "") return this.type(slot.use());
+    return slot.label === "?" ? `${this.#operand(slot)}?` : `...${this.#operand(slot)}[]`;
+  }
+
+  #object(slots: readonly Slot[]): string {
+    const fields = slots.map(({ label, use }) => {
+      const used = use();
+      const field = `${label}: ${this.#nameOf(used.shape) ?? this.#body(used.shape)}`;
+      return { field, comment: commentLines(this.#notes(used)), isTall: field.includes("\n") };
+    });
+    if (fields.every(({ comment, isTall }) => comment.length === 0 && !isTall)) {
+      return `{ ${fields.map(({ field }) => field).join("; ")} }`;
+    }
+    return block(
+      fields.flatMap(({ field, comment, isTall }) =>
+        comment.length === 1 && !isTall ? `${field} ${comment[0]}` : [...comment, field],
+      ),
+    );
+  }
+}

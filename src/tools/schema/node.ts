@@ -1,0 +1,152 @@
+/** JSON Schema's types, and the JavaScript ones that TypeBox adds. */
+export const KINDS = [
+  "string",
+  "integer",
+  "number",
+  "boolean",
+  "object",
+  "array",
+  "null",
+  "bigint",
+  "undefined",
+  "Date",
+  "Uint8Array",
+] as const;
+export type Kind = (typeof KINDS)[number];
+
+export const RANGE_KEYWORDS = [
+  "minimum",
+  "exclusiveMinimum",
+  "maximum",
+  "exclusiveMaximum",
+  "multipleOf",
+] as const;
+export const COUNT_KEYWORDS = [
+  "minLength",
+  "maxLength",
+  "minItems",
+  "maxItems",
+  "minContains",
+  "maxContains",
+  "minProperties",
+  "maxProperties",
+] as const;
+export type Bounds = { [K in (typeof RANGE_KEYWORDS)[number]]?: number | bigint } & {
+  [K in (typeof COUNT_KEYWORDS)[number]]?: number;
+};
+
+export const SINGLE_KEYWORDS = [
+  "items",
+  "contains",
+  "additionalProperties",
+  "propertyNames",
+  "unevaluatedItems",
+  "unevaluatedProperties",
+  "not",
+  "if",
+  "then",
+  "else",
+] as const;
+export const LIST_KEYWORDS = ["prefixItems", "allOf", "anyOf", "oneOf"] as const;
+
+type Subschemas = { [K in (typeof SINGLE_KEYWORDS)[number]]?: SchemaNode } & {
+  [K in (typeof LIST_KEYWORDS)[number]]?: SchemaNode[];
+};
+
+/**
+ * A schema of any dialect in the terms of 2020-12, less whatever was malformed. A `$ref` is a member of
+ * `allOf`, so nodes form a graph. Every cycle in it passes through a property or an item.
+ */
+export interface SchemaNode extends Subschemas {
+  kinds?: Kind[];
+  /** `enum` or `const`. */
+  values?: unknown[];
+  /** For a Date the range is of its time, and for a Uint8Array of its length. */
+  bounds?: Bounds;
+  pattern?: RegExp;
+  format?: string;
+  uniqueItems?: boolean;
+  required?: string[];
+  dependentRequired?: Map<string, string[]>;
+  properties?: Map<string, SchemaNode>;
+  patternProperties?: Map<RegExp, SchemaNode>;
+  dependentSchemas?: Map<string, SchemaNode>;
+  /** TypeBox 1's `Refine`. */
+  refinements?: Refinement[];
+  decode?: (value: unknown) => unknown;
+  /** What the schema says without testing it. */
+  about?: About;
+}
+
+export interface Refinement {
+  check(value: unknown): boolean;
+  error(value: unknown): string;
+}
+
+export interface About {
+  /** The key in `$defs`, or the `$id`. */
+  name?: string;
+  title?: string;
+  description?: string;
+  default?: unknown;
+  deprecated?: boolean;
+  readOnly?: boolean;
+  /** An `enum` that no value of the schema's type could meet. */
+  suggestions?: unknown[];
+  /** Accepts anything only because it could not be read. */
+  broken?: boolean;
+}
+
+export type RawSchema = Record<string, unknown>;
+
+export const ANYTHING: SchemaNode = {};
+export const NOTHING: SchemaNode = { kinds: [] };
+export const BROKEN: SchemaNode = { about: { broken: true } };
+
+export function isRawSchema(value: unknown): value is RawSchema {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isOfKind(value: unknown, kind: Kind): boolean {
+  switch (kind) {
+    case "integer":
+      return Number.isInteger(value);
+    case "number":
+      return Number.isFinite(value);
+    case "null":
+      return value === null;
+    case "array":
+      return Array.isArray(value);
+    case "object":
+      // A Map or a Date would pass for an object with no properties.
+      return Object.prototype.toString.call(value) === "[object Object]";
+    case "Date":
+      return value instanceof Date && !Number.isNaN(value.getTime());
+    case "Uint8Array":
+      return value instanceof Uint8Array;
+    default:
+      return typeof value === kind;
+  }
+}
+
+/** Whether the node tests nothing but the given keywords. */
+export function hasOnly(node: SchemaNode, ...keywords: (keyof SchemaNode)[]): boolean {
+  return (Object.keys(node) as (keyof SchemaNode)[]).every(
+    (key) => key === "about" || keywords.includes(key),
+  );
+}
+
+/** What a node stands for, if it is no more than a `$ref`. */
+export function aliasOf(node: SchemaNode): SchemaNode | undefined {
+  return node.allOf?.length === 1 && hasOnly(node, "allOf") ? node.allOf[0] : undefined;
+}
+
+export function withoutAliases(node: SchemaNode): SchemaNode {
+  const target = aliasOf(node);
+  return target ? withoutAliases(target) : node;
+}
+
+export function defaultOf(node: SchemaNode): unknown {
+  if (node.about?.default !== undefined) return node.about.default;
+  return node.allOf?.[0] && defaultOf(node.allOf[0]);
+}

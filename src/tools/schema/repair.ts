@@ -1,0 +1,49 @@
+import { BROKEN, hasOnly, type SchemaNode, withoutAliases } from "./node";
+
+/** The longest chain of references and combinators on one value. Code may recurse along such a chain. */
+export const MAX_COMBINATOR_DEPTH = 200;
+
+const heights = new WeakMap<SchemaNode, number>();
+
+/** Cuts the loops that never reach a property or an item, and keeps a broken spot from refusing values. */
+export function repair(node: SchemaNode, depth = 0): number {
+  if (!(node.allOf || node.anyOf || node.oneOf || node.not || node.if || node.dependentSchemas)) return 0;
+  const known = heights.get(node);
+  if (known !== undefined) return known;
+  if (depth >= MAX_COMBINATOR_DEPTH) return Number.POSITIVE_INFINITY;
+
+  // A loop that comes back here finds the node too high.
+  heights.set(node, Number.POSITIVE_INFINITY);
+  let height = 0;
+  const bounded = (child: SchemaNode) => {
+    const through = repair(child, depth + 1) + 1;
+    if (through > MAX_COMBINATOR_DEPTH) return BROKEN;
+    height = Math.max(height, through);
+    return child;
+  };
+  for (const keyword of ["allOf", "anyOf", "oneOf"] as const) {
+    if (node[keyword]) node[keyword] = node[keyword].map(bounded);
+  }
+  for (const keyword of ["not", "if", "then", "else"] as const) {
+    if (node[keyword]) node[keyword] = bounded(node[keyword]);
+  }
+  for (const [key, child] of node.dependentSchemas ?? []) node.dependentSchemas?.set(key, bounded(child));
+  heights.set(node, height);
+
+  if (node.oneOf?.some(isBroken)) {
+    node.allOf = [...(node.allOf ?? []), { anyOf: node.oneOf }];
+    delete node.oneOf;
+  }
+  if (node.if && isBroken(node.if)) delete node.if;
+  if (node.not && isBroken(node.not)) delete node.not;
+  if (node.not && hasOnly(node.not)) {
+    node.kinds = [];
+    delete node.not;
+  }
+  if (node.allOf?.some(isBroken)) delete node.unevaluatedProperties;
+  return height;
+}
+
+function isBroken(node: SchemaNode): boolean {
+  return withoutAliases(node).about?.broken === true;
+}
