@@ -1,3 +1,7 @@
+export { codeModeTool } from "./code-mode/code-mode-tool";
+export { DEFAULT_LIMITS, type Limits } from "./code-mode/limits";
+export type * from "./code-mode/types";
+export type { RunStore } from "./durable/store";
 export {
   DEFAULT_CORE_TOOL_NAMES,
   DEFAULT_DEFERRED_THRESHOLD,
@@ -10,12 +14,8 @@ export { MAX_MATCHES } from "./search/find";
 export { type SearchDeferredToolsInput, searchDeferredTools } from "./search/substring-search";
 export { ToolSearch, type ToolSearchOptions } from "./search/tool-search";
 export type { DeferredToolSearchResult, SearchableTool } from "./search/types";
-export { image, ToolImage } from "./tools/image";
-export { codeModeTool } from "./code-mode/code-mode-tool";
-export { DEFAULT_LIMITS, type Limits } from "./code-mode/limits";
-export type * from "./code-mode/types";
-export type { RunStore } from "./durable/store";
 export { defineTool, type InputOf, type OutputOf, type ToolDefinition } from "./tools/define-tool";
+export { image, ToolImage } from "./tools/image";
 export { ToolInputError } from "./tools/input/outcome";
 export { schemaToTypeScript } from "./tools/schema-to-typescript";
 export type {

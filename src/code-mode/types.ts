@@ -6,16 +6,7 @@ export type Backend = "ffi" | "worker";
 
 /** Set by the host from what happened. Guest code cannot forge a kind by naming an error. */
 export type ErrorKind =
-  | "input"
-  | "syntax"
-  | "thrown"
-  | "timeout"
-  | "memory"
-  | "aborted"
-  | "deadlock"
-  | "limit"
-  | "busy"
-  | "crash";
+  "input" | "syntax" | "thrown" | "timeout" | "memory" | "aborted" | "deadlock" | "limit" | "busy" | "crash";
 
 export interface RunError {
   kind: ErrorKind;
@@ -46,6 +37,14 @@ export interface PendingApproval {
   id: string;
   tool: string;
   input: unknown;
+}
+
+export interface PausedRun {
+  runId: string;
+  approvals: PendingApproval[];
+  /** A resume has taken the run up, and is at work or was killed. */
+  resuming: boolean;
+  expiresAt: Date;
 }
 
 export interface RunResult {
@@ -144,6 +143,11 @@ export interface CodeModeTool extends AIToolDefinition, AsyncDisposable {
   resume(runId: string, decisions: Record<string, boolean>, options?: RunOptions): Promise<RunResult>;
   /** The model's text for a result that `run` or `resume` gave. */
   reply(result: RunResult): ModelReply;
+  listPaused(): Promise<PausedRun[]>;
+  /** Removes a paused run. False if there was none. */
+  cancel(runId: string): Promise<boolean>;
+  /** Removes a session's `state`. False if there was none. */
+  deleteSession(session: string): Promise<boolean>;
   stats(): CodeModeStats;
   dispose(): Promise<void>;
 }

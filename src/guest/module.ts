@@ -9,6 +9,14 @@ export interface GuestPort {
   native: Native;
   /** A copy made by the value codec. Throws a `DataCloneError` that gives the path. */
   clone(value: unknown): unknown;
+  /** Timers run on the host, so that it knows the order in which they and tool results arrive. */
+  timers: {
+    set(id: number, delayMs: number): void;
+    clear(id: number): void;
+    onFire(listener: (id: number) => void): void;
+  };
+  /** Ends the run as if the program had thrown `error`. */
+  fail(error: unknown): void;
 }
 
 /**

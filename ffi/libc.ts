@@ -1,0 +1,35 @@
+import { dlopen, type FFIFunction, type Library, type Pointer, read } from "bun:ffi";
+import { isLinux } from "./platform";
+
+/** Binds at first use, so that importing the package opens nothing. */
+export function bindLibc<const Functions extends Record<string, FFIFunction>>(
+  functions: Functions,
+): () => Library<Functions>["symbols"] {
+  let library: Library<Functions> | undefined;
+  return () => {
+    library ??= dlopen(isLinux ? "libc.so.6" : "/usr/lib/libSystem.B.dylib", functions);
+    return library.symbols;
+  };
+}
+
+const ERRNO_FUNCTION = isLinux ? "__errno_location" : "__error";
+const libc = bindLibc({ [ERRNO_FUNCTION]: { returns: "ptr" }, sched_yield: { returns: "i32" } });
+
+export function errnoAddress(): Pointer {
+  return libc()[ERRNO_FUNCTION]?.() as Pointer;
+}
+
+/** Turns a C function's -1 into an error that names it. */
+export function checked(name: string, result: number): number {
+  if (result < 0) throw new Error(`${name} failed with errno ${read.i32(errnoAddress())}`);
+  return result;
+}
+
+export function cString(text: string): Buffer {
+  return Buffer.from(`${text}\0`);
+}
+
+/** Lets a process that waits for this core have it. */
+export function yieldCore(): void {
+  libc().sched_yield?.();
+}

@@ -1,0 +1,181 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { SessionSnapshot } from "../durable/format";
+import type { Journal } from "../durable/journal";
+import type { Sessions } from "../durable/sessions";
+import { runError } from "../run/errors";
+import { type Reach, ReachFinder } from "../run/reach";
+import { Run } from "../run/run";
+import type { Emit, Trace } from "../run/trace";
+import type { CatalogEntry } from "../tools/types";
+import { Pools } from "./pools";
+import type { Settings } from "./settings";
+import type { RunError, RunOptions, RunResult } from "./types";
+
+/** A run whose tool started the present one. */
+interface Ancestor {
+  runner: Runner;
+  parent: Ancestor | undefined;
+  running: boolean;
+}
+
+/** A result before it is stamped, and what only the model's text needs. */
+export interface Report extends Partial<Omit<RunResult, "ok" | "durationMs" | "backend">> {
+  trace?: Trace;
+  notes?: string[];
+}
+
+export interface Job {
+  code: string;
+  options: RunOptions;
+  emit: Emit | undefined;
+  /** Set for a run that is being resumed. */
+  stored?: { journal: Journal; session: SessionSnapshot | undefined };
+}
+
+const MAX_NESTING = 4;
+const EXPIRED_NOTE =
+  "This session's earlier `state` had expired, so it started empty. Fetch what you need again.";
+const DISPOSED = "The run was aborted: this run_code tool has been disposed.";
+const ancestry = new AsyncLocalStorage<Ancestor>();
+
+/** Carries out runs: gives each its session, journal and pool, and stores what it leaves. */
+export class Runner {
+  readonly pools: Pools;
+  readonly #settings: Settings;
+  readonly #entries: readonly CatalogEntry[];
+  readonly #active = new Set<Run>();
+  #finder: ReachFinder | undefined;
+  #sessions: Sessions | undefined;
+  #disposed = false;
+
+  constructor(settings: Settings, entries: readonly CatalogEntry[]) {
+    this.#settings = settings;
+    this.#entries = entries;
+    this.pools = new Pools(settings);
+  }
+
+  get sessions(): Sessions {
+    const { store, limits } = this.#settings;
+    this.#sessions ??= new (require("../durable/sessions") as typeof import("../durable/sessions")).Sessions(
+      store,
+      limits,
+    );
+    return this.#sessions;
+  }
+
+  /** Rejects only if the store does. */
+  carryOut(job: Job): Promise<Report> {
+    this.#finder ??= new ReachFinder(this.#entries);
+    const reach = this.#finder.reachOf(job.code);
+    const session = job.stored ? job.stored.session?.id : job.options.session;
+    return session !== undefined && reach.usesState
+      ? this.#inSession(session, job, reach)
+      : this.#execute(job, reach, undefined);
+  }
+
+  async dispose(): Promise<void> {
+    this.#disposed = true;
+    // Last first, so that no queued run is handed an isolate on the way.
+    for (const run of [...this.#active].reverse()) run.stop(runError("aborted", DISPOSED));
+    await this.pools.dispose();
+  }
+
+  #nesting(): number {
+    let level = 0;
+    for (let ancestor = ancestry.getStore(); ancestor; ancestor = ancestor.parent) {
+      if (ancestor.runner === this && ancestor.running) level++;
+    }
+    return level;
+  }
+
+  async #inSession(id: string, job: Job, reach: Reach): Promise<Report> {
+    const { sessions } = this;
+    // An inner run would wait for its own outer run. Its changes are merged instead.
+    const takesTurn = this.#nesting() === 0;
+    const error = takesTurn ? await sessions.takeTurn(id, job.options.signal) : undefined;
+    if (error) return { error };
+    try {
+      if (job.stored) return await this.#execute(job, reach, job.stored.session);
+      const session = await sessions.open(id);
+      const report = await this.#execute(job, reach, session);
+      return session.expired ? { ...report, notes: [EXPIRED_NOTE] } : report;
+    } finally {
+      if (takesTurn) sessions.leave(id);
+    }
+  }
+
+  async #execute(job: Job, reach: Reach, session: SessionSnapshot | undefined): Promise<Report> {
+    const { code, options, emit } = job;
+    if (this.#disposed) return { error: runError("aborted", DISPOSED) };
+    const level = this.#nesting();
+    if (level >= MAX_NESTING)
+      return { error: runError("limit", `Runs are nested more than ${MAX_NESTING} deep.`) };
+    const journal = job.stored?.journal ?? this.#journalFor(job, reach, session);
+    const self: Ancestor = { runner: this, parent: ancestry.getStore(), running: true };
+    const run = new Run({
+      settings: this.#settings,
+      entries: this.#entries,
+      pool: this.pools.at(level),
+      program: { code, reach, state: session?.state },
+      options,
+      journal,
+      emit,
+      // One poller serves every run, so without this a handler would see another caller's context.
+      scope: ancestry.run(self, AsyncLocalStorage.snapshot),
+    });
+    this.#active.add(run);
+    run.start();
+    await run.done;
+    this.#active.delete(run);
+    self.running = false;
+    self.parent = undefined;
+
+    const { trace } = run;
+    const report: Report = { error: run.error, log: run.log.lines, attachments: trace.attachments, trace };
+    if (run.returned) report.result = run.returned.value;
+    if (journal) await this.#store(run, journal, code, reach, report);
+    if (session && run.state !== undefined && !report.error)
+      report.error = await this.#save(session, run.state);
+    report.toolCalls = trace.records();
+    return report;
+  }
+
+  /** Only a run that can pause keeps a journal. */
+  #journalFor(
+    { code, options }: Job,
+    reach: Reach,
+    session: SessionSnapshot | undefined,
+  ): Journal | undefined {
+    const { store, approve, limits } = this.#settings;
+    if (!store || approve || options.approve || !reach.mayNeedApproval) return undefined;
+    const { Journal } = require("../durable/journal") as typeof import("../durable/journal");
+    return Journal.forNewRun(
+      store,
+      limits.maxPausedMs,
+      code,
+      session && { id: session.id, state: session.state },
+    );
+  }
+
+  async #store(run: Run, journal: Journal, code: string, reach: Reach, report: Report): Promise<void> {
+    if (!run.paused) {
+      const error = await journal.close();
+      report.error ??= error;
+      return;
+    }
+    const { calls } = run.trace;
+    const reachable = reach.bindings.flatMap(([, index]) => this.#entries[index] ?? []);
+    const named = reachable.filter(({ identifier, key }) => code.includes(identifier) || code.includes(key));
+    const outcome = await journal.pause(calls, [...named, ...calls.map(({ entry }) => entry)]);
+    if ("runId" in outcome) report.paused = outcome;
+    else report.error = outcome;
+  }
+
+  #save(session: SessionSnapshot, state: string): Promise<RunError | undefined> {
+    return this.sessions
+      .save(session, state)
+      .catch((error: Error) =>
+        runError("crash", `The program ran, but the store failed to save \`state\`: ${error.message}`),
+      );
+  }
+}

@@ -1,0 +1,165 @@
+import type { Attachment, PendingApproval, RunError, ToolCall } from "../code-mode/types";
+import { runError } from "../run/errors";
+import type { Call } from "../run/trace";
+import type { CatalogEntry } from "../tools/types";
+import { decode } from "../wire/codec";
+import { fingerprintOf } from "./fingerprint";
+import type { JournalEvent, SessionSnapshot } from "./format";
+import type { Approval, Replay } from "./replay";
+import type { RunStore } from "./store";
+
+const TAKEN_OVER =
+  "Another resume of this run went ahead, or the run was cancelled. This resume made no further call.";
+
+/** An approval as the store lists it: its id, the tool, and the encoded input. */
+type Listed = [id: string, tool: string, input: string];
+
+export function readApprovals(listed: string): PendingApproval[] {
+  return (JSON.parse(listed) as Listed[]).map(([id, tool, input]) => ({ id, tool, input: decode(input) }));
+}
+
+/** Records a run that can pause. Nothing reaches the store until it does. */
+export class Journal {
+  /** Set while a stored run is catching up with its journal. */
+  replay: Replay | undefined;
+  readonly tape: string;
+  readonly #store: RunStore;
+  readonly #lifetimeMs: number;
+  readonly #approvals: Map<number, Approval>;
+  readonly #fingerprinted: Set<string>;
+  #runId: string | undefined;
+  #storedEntries = 0;
+  #unwritten: JournalEvent[] = [];
+  #writing: Promise<RunError | undefined> | undefined;
+
+  private constructor(store: RunStore, lifetimeMs: number, replay?: Replay) {
+    this.#store = store;
+    this.#lifetimeMs = lifetimeMs;
+    this.replay = replay;
+    this.tape = replay?.tape.join(",") ?? "";
+    this.#approvals = replay?.approvals ?? new Map();
+    this.#fingerprinted = new Set(replay?.fingerprints.keys());
+  }
+
+  static forNewRun(
+    store: RunStore,
+    lifetimeMs: number,
+    code: string,
+    session: SessionSnapshot | undefined,
+  ): Journal {
+    const journal = new Journal(store, lifetimeMs);
+    journal.#unwritten.push(["program", code, session ?? null]);
+    return journal;
+  }
+
+  static forStoredRun(
+    store: RunStore,
+    lifetimeMs: number,
+    runId: string,
+    entries: number,
+    replay: Replay,
+  ): Journal {
+    const journal = new Journal(store, lifetimeMs, replay);
+    journal.#runId = runId;
+    journal.#storedEntries = entries;
+    return journal;
+  }
+
+  /** Gives an error if the call is not the one that the journal holds. */
+  noteCall(call: Call, args: string): RunError | undefined {
+    if (call.id >= (this.replay?.calls.length ?? 0)) this.#unwritten.push(["call", call.entry.name, args]);
+    return this.replay?.match(call, args);
+  }
+
+  endReplay(callCount: number): RunError | undefined {
+    const diverged = this.replay?.checkCallCount(callCount);
+    if (!diverged) this.replay = undefined;
+    return diverged;
+  }
+
+  approvalOf(call: number): Approval | undefined {
+    return this.#approvals.get(call);
+  }
+
+  noteApprovalWanted(call: number, input: string): void {
+    if (this.#approvals.has(call)) return;
+    const id = crypto.randomUUID();
+    this.#approvals.set(call, { id, input });
+    this.#unwritten.push(["approval", call, id, input]);
+  }
+
+  /** True if the call must not start before a `commit`. */
+  noteStart(call: number): boolean {
+    if (this.#storedEntries > 0) this.#unwritten.push(["start", call]);
+    return this.#storedEntries > 0;
+  }
+
+  /** True if a `commit` is due. */
+  noteResult(call: number, value: string, { durationMs, error }: ToolCall): boolean {
+    this.#unwritten.push(["result", call, value, Math.round(durationMs * 1000) / 1000, error ?? null]);
+    return this.#storedEntries > 0;
+  }
+
+  noteImage(image: Attachment): void {
+    this.#unwritten.push(["image", image]);
+  }
+
+  noteFire(timer: number): void {
+    this.#unwritten.push(["fire", timer]);
+  }
+
+  noteTape(readings: string): void {
+    this.#unwritten.push(["tape", readings]);
+  }
+
+  /** Settles once all that was noted is stored. Calls that come during a write share the next one. */
+  commit(approvals?: string): Promise<RunError | undefined> {
+    return this.#inTurn(async () => {
+      if (this.#unwritten.length === 0) return true;
+      const entry = JSON.stringify(this.#unwritten.splice(0));
+      this.#runId ??= crypto.randomUUID();
+      const run = { runId: this.#runId, approvals, expiresAt: Date.now() + this.#lifetimeMs };
+      return this.#store.appendToRun(run, this.#storedEntries++, entry);
+    });
+  }
+
+  /** Stores the run with the calls that wait. `tools` are those whose schemas the rest of the run relies on. */
+  async pause(
+    calls: Call[],
+    tools: CatalogEntry[],
+  ): Promise<RunError | { runId: string; approvals: PendingApproval[] }> {
+    await this.#writing;
+    for (const { name, tool } of tools) {
+      if (!this.#fingerprinted.has(name)) this.#unwritten.push(["tool", name, fingerprintOf(tool)]);
+      this.#fingerprinted.add(name);
+    }
+    this.#unwritten.push(["pause"]);
+    const waiting = calls.filter(({ stage }) => stage === "approval");
+    const listed = JSON.stringify(
+      waiting.map(({ id, entry }): Listed => {
+        const approval = this.#approvals.get(id) as Approval;
+        return [approval.id, entry.name, approval.input];
+      }),
+    );
+    return (await this.commit(listed)) ?? { runId: this.#runId as string, approvals: readApprovals(listed) };
+  }
+
+  /** The run is over. One that never got past its replay stays in the store, to be resumed again. */
+  close(): Promise<RunError | undefined> | undefined {
+    if (this.#storedEntries === 0 || this.replay) return undefined;
+    return this.#inTurn(() => this.#store.deleteRun(this.#runId as string, this.#storedEntries));
+  }
+
+  /** After one write has failed, none follows. */
+  #inTurn(write: () => Promise<boolean>): Promise<RunError | undefined> {
+    const attempt = async (): Promise<RunError | undefined> => {
+      try {
+        return (await write()) ? undefined : runError("busy", TAKEN_OVER);
+      } catch (error) {
+        return runError("crash", `The store failed: ${(error as Error).message}`);
+      }
+    };
+    this.#writing = Promise.resolve(this.#writing).then((failed) => failed ?? attempt());
+    return this.#writing;
+  }
+}

@@ -1,0 +1,106 @@
+import type { Limits } from "../code-mode/limits";
+import type { RunError } from "../code-mode/types";
+import { runError } from "../run/errors";
+import { CodecError } from "../wire/codec";
+import type { SessionSnapshot } from "./format";
+import { MemorySessions } from "./memory-sessions";
+import { mergeState } from "./merge-state";
+import type { SessionStore } from "./store";
+
+const EMPTY = "{}";
+const MAX_WRITE_ATTEMPTS = 20;
+const NOT_SAVED = "The program ran and its calls took effect, but `state` was not saved:";
+
+export interface OpenSession extends SessionSnapshot {
+  expired: boolean;
+  version: string | undefined;
+}
+
+/** Loads and saves `state`. Within a process, one session's runs take turns. */
+export class Sessions {
+  readonly #store: SessionStore;
+  readonly #limits: Limits;
+  /** The runs that wait, for each session that is in use. */
+  readonly #lines = new Map<string, Set<() => void>>();
+
+  constructor(store: SessionStore | undefined, limits: Limits) {
+    this.#store = store ?? new MemorySessions(limits.maxSessionMemoryChars);
+    this.#limits = limits;
+  }
+
+  /** Unless it gives an error, the caller must call `leave`. */
+  async takeTurn(id: string, signal: AbortSignal | undefined): Promise<RunError | undefined> {
+    const line = this.#lines.get(id);
+    if (!line) {
+      this.#lines.set(id, new Set());
+      return undefined;
+    }
+    const { maxQueued, maxQueueWaitMs } = this.#limits;
+    const busy = runError("busy", "Earlier runs of this session are still at work. Try again shortly.");
+    if (line.size >= maxQueued) return busy;
+    const { promise, resolve } = Promise.withResolvers<RunError | undefined>();
+    const finish = (error?: RunError): void => {
+      line.delete(finish);
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", onAbort);
+      resolve(error);
+    };
+    const onAbort = (): void => finish(runError("aborted", "The run was aborted."));
+    const timer = setTimeout(finish, maxQueueWaitMs, busy);
+    line.add(finish);
+    signal?.addEventListener("abort", onAbort);
+    if (signal?.aborted) onAbort();
+    return promise;
+  }
+
+  leave(id: string): void {
+    const next = this.#lines.get(id)?.values().next().value;
+    if (next) next();
+    else this.#lines.delete(id);
+  }
+
+  async open(id: string): Promise<OpenSession> {
+    const stored = await this.#store.readSession(id);
+    return {
+      id,
+      state: stored?.state ?? EMPTY,
+      version: stored?.version,
+      expired: stored !== undefined && !stored.state,
+    };
+  }
+
+  /** Saves what a run changed since `base`. Another process, or a run during a pause, may have written meanwhile. */
+  async save(base: SessionSnapshot | OpenSession, state: string): Promise<RunError | undefined> {
+    const { maxSessionIdleMs, maxStateChars, maxValueDepth } = this.#limits;
+    const expiresAt = Date.now() + maxSessionIdleMs;
+    if (state === base.state) return void (await this.#store.extendSession(base.id, expiresAt));
+    let current = "version" in base ? base : await this.open(base.id);
+    for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
+      let merged: ReturnType<typeof mergeState> = state;
+      try {
+        if (current.state !== base.state) {
+          merged = mergeState(base.state, state, current.state, {
+            maxValueChars: maxStateChars,
+            maxValueDepth,
+          });
+        }
+      } catch (error) {
+        if (error instanceof CodecError) return runError("limit", `${NOT_SAVED} ${error.message}.`);
+        throw error;
+      }
+      if (typeof merged !== "string") {
+        return runError(
+          "busy",
+          `${NOT_SAVED} another run of this session changed state.${merged.conflict} meanwhile.`,
+        );
+      }
+      if (await this.#store.writeSession(base.id, current.version, merged, expiresAt)) return undefined;
+      current = await this.open(base.id);
+    }
+    return runError("busy", `${NOT_SAVED} other runs of this session kept changing it.`);
+  }
+
+  delete(id: string): Promise<boolean> {
+    return this.#store.deleteSession(id);
+  }
+}

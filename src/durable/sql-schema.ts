@@ -1,0 +1,44 @@
+import type { SQL } from "bun";
+import { checkFormat, FORMAT_VERSION } from "./format";
+
+/** One dialect for both databases. Times are ms since 1970, which a double holds exactly. */
+const TABLES = [
+  `CREATE TABLE IF NOT EXISTS codemode_journal (
+    run_id TEXT NOT NULL, seq INTEGER NOT NULL, format INTEGER NOT NULL,
+    entry TEXT, approvals TEXT, expires_at DOUBLE PRECISION NOT NULL, PRIMARY KEY (run_id, seq))`,
+  "CREATE INDEX IF NOT EXISTS codemode_journal_expiry ON codemode_journal (expires_at)",
+  `CREATE TABLE IF NOT EXISTS codemode_sessions (
+    id TEXT PRIMARY KEY, format INTEGER NOT NULL, version TEXT NOT NULL,
+    state TEXT, expires_at DOUBLE PRECISION NOT NULL)`,
+  "CREATE INDEX IF NOT EXISTS codemode_sessions_expiry ON codemode_sessions (expires_at)",
+];
+
+const ATTEMPTS = 5;
+
+/** Two hosts that start together can collide even on `IF NOT EXISTS`. The loser tries again. */
+async function despiteRaces(sql: SQL, statement: string): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      await sql.unsafe(statement);
+      return;
+    } catch (error) {
+      if (attempt === ATTEMPTS) throw error;
+      await Bun.sleep(attempt * 10);
+    }
+  }
+}
+
+/** Creates the tables in a new database, and refuses one of a newer format before touching it. */
+export async function prepareDatabase(sql: SQL, isSqlite: boolean): Promise<void> {
+  if (isSqlite) {
+    await sql`PRAGMA busy_timeout = 10000`;
+    await despiteRaces(sql, "PRAGMA journal_mode = WAL");
+    // A call that has started must be known to have, even after a power cut.
+    await sql`PRAGMA synchronous = FULL`;
+  }
+  await despiteRaces(sql, "CREATE TABLE IF NOT EXISTS codemode_format (version INTEGER PRIMARY KEY)");
+  const [{ version }] = await sql`SELECT MAX(version) AS version FROM codemode_format`;
+  if (version !== null) return checkFormat("This store", version);
+  for (const table of TABLES) await despiteRaces(sql, table);
+  await sql`INSERT INTO codemode_format (version) VALUES (${FORMAT_VERSION}) ON CONFLICT DO NOTHING`;
+}

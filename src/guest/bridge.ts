@@ -1,0 +1,92 @@
+import type { Builtins } from "../wire/builtins";
+import type { Decode } from "../wire/decoder";
+import type { Encode, EncodeOptions } from "../wire/encoder";
+import type { GuestLimits, Op as Ops, Outlet } from "../wire/messages";
+import type { Native } from "./module";
+
+/** A context's only link to the outside. It lives in closures, out of a program's reach. */
+export interface Bridge {
+  send: Outlet;
+  native: Native;
+  decode: Decode;
+  /** Throws an error that gives the path to what cannot cross. */
+  encode(value: unknown, root: string, substitute?: EncodeOptions["substitute"], maxChars?: number): string;
+  /** For reports: what cannot cross is described instead. */
+  encodeLoosely(values: unknown[], maxChars: number): string;
+  log(...values: unknown[]): void;
+  /** Errors that stand for a limit. Kept apart from the errors, so that a program cannot forge one. */
+  limitErrors: Map<unknown, true>;
+}
+
+/** The guest runs this function from its source text, so it refers to nothing outside itself. */
+export function createBridge(
+  builtins: Builtins,
+  Op: typeof Ops,
+  limits: GuestLimits,
+  outlet: Outlet,
+  encodeOrRefuse: Encode,
+  decode: Decode,
+): Bridge {
+  const { apply, makeError, stringify, slice } = builtins;
+  const limitErrors = new builtins.types.Map<unknown, true>();
+  let logRoom = limits.maxLogChars;
+
+  const send: Outlet = (op, id, text) => {
+    try {
+      return outlet(op, id, text);
+    } catch {
+      // Whatever was thrown may belong to another realm, and must not reach the program.
+      throw makeError("RangeError", "Maximum call stack size exceeded.");
+    }
+  };
+
+  const encode: Bridge["encode"] = (value, root, substitute, maxChars = limits.maxValueChars) => {
+    const text = encodeOrRefuse(value, { root, maxChars, maxDepth: limits.maxValueDepth, substitute });
+    if (typeof text === "string") return text;
+    const error = makeError(text.overLimit ? "LimitError" : "DataCloneError", text.message);
+    if (text.overLimit) apply(builtins.mapSet, limitErrors, [error, true]);
+    throw error;
+  };
+
+  function describe(value: unknown, uncopyable: string | undefined): { instead: unknown } | undefined {
+    if (uncopyable === undefined) return undefined;
+    const { toJSON } = value as { toJSON?: () => unknown };
+    return { instead: typeof toJSON === "function" ? apply(toJSON, value, []) : `[${uncopyable}]` };
+  }
+
+  function encodeLoosely(values: unknown[], maxChars: number): string {
+    let items = "";
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i];
+      let text: string;
+      try {
+        const shown = typeof value === "string" ? apply(slice, value, [0, maxChars + 1]) : value;
+        text = encode(shown, "value", describe, maxChars * 16 + 4096);
+      } catch (error) {
+        text = stringify(
+          `[${apply(builtins.mapGet, limitErrors, [error]) ? "too large to show" : "unreadable"}]`,
+        );
+      }
+      items += i === 0 ? text : `\n${text}`;
+      if (items.length > maxChars * 16 + 4096) break;
+    }
+    return items;
+  }
+
+  function log(...values: unknown[]): void {
+    if (logRoom < 0) return;
+    // The host cuts the log exactly. This bound only spares it a flood.
+    const text = encodeLoosely(values, limits.maxLogChars);
+    send(Op.Log, 0, text);
+    logRoom -= 1 + text.length / 16;
+    if (logRoom < 0) send(Op.LogFull, 0, "");
+  }
+
+  const native: Native = (name, ...args) => {
+    const answer = builtins.parse(send(Op.Native, 0, `${name}\n${encode(args, name)}`) as string);
+    if (answer.length > 1) throw makeError(answer[0], answer[1]);
+    return answer.length === 0 ? undefined : answer[0];
+  };
+
+  return { send, native, decode, encode, encodeLoosely, log, limitErrors };
+}

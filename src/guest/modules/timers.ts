@@ -1,0 +1,69 @@
+import type { GuestModule } from "../module";
+
+const MAX_DELAY_MS = 2 ** 31 - 1;
+
+interface Timer {
+  callback: (...args: unknown[]) => unknown;
+  args: unknown[];
+  repeatMs: number | undefined;
+}
+
+const timersModule: GuestModule = (port) => {
+  const timers = { __proto__: null } as Record<number, Timer>;
+  const { apply } = Reflect;
+  let lastId = 0;
+
+  function checkCallback(callback: unknown): void {
+    if (typeof callback !== "function") throw new TypeError("The callback must be a function");
+  }
+
+  function invoke(callback: Timer["callback"], args: unknown[]): void {
+    try {
+      apply(callback, undefined, args);
+    } catch (error) {
+      port.fail(error);
+    }
+  }
+
+  const starter =
+    (repeats: boolean) =>
+    (callback: Timer["callback"], delay = 0, ...args: unknown[]): number => {
+      checkCallback(callback);
+      const delayMs = +delay > MAX_DELAY_MS ? MAX_DELAY_MS : +delay > 0 ? +delay : 0;
+      port.timers.set(++lastId, delayMs);
+      timers[lastId] = { callback, args, repeatMs: repeats ? delayMs : undefined };
+      return lastId;
+    };
+
+  function clear(id: number): void {
+    if (timers[id] === undefined) return;
+    delete timers[id];
+    port.timers.clear(+id);
+  }
+
+  port.timers.onFire((id) => {
+    const timer = timers[id];
+    if (timer === undefined) return;
+    if (timer.repeatMs === undefined) delete timers[id];
+    else port.timers.set(id, timer.repeatMs);
+    invoke(timer.callback, timer.args);
+  });
+
+  async function later(callback: Timer["callback"]): Promise<void> {
+    await undefined;
+    invoke(callback, []);
+  }
+
+  return {
+    setTimeout: starter(false),
+    setInterval: starter(true),
+    clearTimeout: clear,
+    clearInterval: clear,
+    queueMicrotask(callback: Timer["callback"]): void {
+      checkCallback(callback);
+      later(callback);
+    },
+  };
+};
+
+export default timersModule;

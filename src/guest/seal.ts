@@ -1,0 +1,18 @@
+/**
+ * For a context of Bun's own engine: removes each known way to the outer realm, and whatever could run
+ * code after the run has ended.
+ *
+ * The guest runs this function from its source text, so it refers to nothing outside itself.
+ */
+export function seal(): void {
+  const global = globalThis as Record<string, unknown>;
+  global.ShadowRealm = undefined;
+  global.WebAssembly = undefined;
+  global.SharedArrayBuffer = undefined;
+  global.FinalizationRegistry = undefined;
+  // It reads the clock behind the back of a replay, and the other backend does not have it.
+  global.Temporal = undefined;
+  (Atomics as unknown as Record<string, unknown>).waitAsync = undefined;
+  // Its call sites are objects of the outer realm.
+  Object.defineProperty(Error, "prepareStackTrace", { get() {}, set() {} });
+}

@@ -1,0 +1,35 @@
+import type { Outlet } from "../wire/messages";
+
+/** A turn ends when the guest's microtasks have run out. An engine that needs its event loop for that gives a promise. */
+export type Turn<Value = void> = Value | Promise<Value>;
+
+/** Fresh globals, with the guest's runtime in them. */
+export interface Context extends Disposable {
+  send(op: number, id: number, text: string): Turn;
+  /** Sends `async function ($port) { body }`. False if `body` is not a function body. */
+  sendFunction(op: number, body: string, file: string): Turn<boolean>;
+  /** Why `sendFunction` last gave false. */
+  syntaxError: { name: string; message: string; line?: number };
+  /** Whether an "out of memory" error in this context can have come from the engine. */
+  readonly ranOutOfMemory: boolean;
+}
+
+/** All that differs between the two backends. */
+export interface Engine {
+  readonly backend: "ffi" | "worker";
+  createContext(): Context;
+  /** Replaces the VM, once its contexts are disposed. Absent if that takes a new process. */
+  recycle?(): void;
+}
+
+export interface EngineSetup {
+  /** Evaluates to a function that takes the outlet and returns the context's entry point. */
+  boot: string;
+  outlet: Outlet;
+  memoryBytes: number;
+}
+
+/** The body starts on line 1, so that the engine's line numbers are the model's. */
+export function asyncFunctionSource(body: string): string {
+  return `async function($port){${body}\n}`;
+}

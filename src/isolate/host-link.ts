@@ -1,0 +1,57 @@
+import { yieldCore } from "../../ffi/libc";
+import { SharedMemory } from "../../ffi/shared-memory";
+import { closeDescriptor, ringDoorbell, waitForDoorbell } from "../../ffi/sockets";
+import { CHANNEL_BYTES, Channel } from "../wire/channel";
+import { DOORBELL_FD, MEMORY_FD, type Message } from "../wire/messages";
+import { SpinBudget } from "../wire/spin-budget";
+
+/** The isolate's end of the channel. It blocks, since an isolate has nothing else to do. */
+export class HostLink {
+  readonly #channel: Channel;
+  // Waking a sleeping process costs as much as a whole short run.
+  readonly #betweenRuns = new SpinBudget(2);
+  readonly #withinRun = new SpinBudget(0.5);
+  readonly #canReceive = (): boolean => this.#channel.canReceive();
+  readonly #canFlush = (): boolean => this.#channel.canFlush();
+
+  constructor() {
+    const { buffer } = new SharedMemory(MEMORY_FD, CHANNEL_BYTES);
+    closeDescriptor(MEMORY_FD);
+    this.#channel = new Channel(buffer, "isolate", () => ringDoorbell(DOORBELL_FD), Number.POSITIVE_INFINITY);
+  }
+
+  get hasMessage(): boolean {
+    return this.#channel.canReceive();
+  }
+
+  send(op: number, id = 0, text = ""): void {
+    this.#channel.send(op, id, text);
+    while (this.#channel.congested) {
+      this.#waitUntil(this.#canFlush, this.#withinRun);
+      this.#channel.flush();
+    }
+  }
+
+  receive(running: boolean): Message {
+    for (;;) {
+      this.#waitUntil(this.#canReceive, running ? this.#withinRun : this.#betweenRuns);
+      const message = this.#channel.receive();
+      if (message) return message;
+    }
+  }
+
+  #waitUntil(ready: () => boolean, budget: SpinBudget): void {
+    if (ready()) return;
+    const allowance = budget.allowance();
+    if (allowance > 0) {
+      const start = performance.now();
+      while (!ready() && performance.now() - start < allowance) yieldCore();
+      budget.spent(performance.now() - start);
+    }
+    while (!ready()) {
+      this.#channel.announceSleep();
+      if (!ready() && !waitForDoorbell(DOORBELL_FD)) process.exit(0);
+      this.#channel.announceAwake();
+    }
+  }
+}

@@ -1,0 +1,1 @@
+export const natives: Record<string, (...args: never[]) => unknown> = {};

@@ -1,0 +1,219 @@
+import { Failure, type IsolateConfig, type Message, Op, PARSER_BUNDLE, PROGRAM_FILE } from "../wire/messages";
+import { bodyAsWritten } from "./as-written";
+import type { Context, Engine } from "./engine";
+import type { HostLink } from "./host-link";
+import type { MemoryCap } from "./memory-cap";
+import { natives } from "./natives";
+import type prepare from "./prepare";
+import { Tape } from "./tape";
+
+const OUT_OF_MEMORY = /^"(Range)?Error"\n"Out of memory/;
+const MAX_UNREPORTED_READINGS = 1000;
+
+/** What the pump knows of the run in its context. */
+class RunState {
+  tape = new Tape();
+  readonly timers = new Set<number>();
+  calls = 0;
+  deliveries = 0;
+  reportsIdle = false;
+  needsParser = false;
+  settled = false;
+  concluded = false;
+}
+
+/** Moves messages between the host and one fresh context after another. */
+export class Pump {
+  readonly #link: HostLink;
+  readonly #bundles = new Map<string, string>();
+  #prepare: typeof prepare | undefined;
+  #context!: Context;
+  #run = new RunState();
+
+  constructor(link: HostLink) {
+    this.#link = link;
+  }
+
+  /** Everything that a context sends arrives here. */
+  readonly outlet = (op: number, id: number, text: string): string | undefined => {
+    const run = this.#run;
+    switch (op) {
+      case Op.Native:
+        return this.#callNative(text);
+      case Op.Settled:
+        run.settled = true;
+        return;
+      case Op.NoTopLevelReturn:
+        run.needsParser = true;
+        return;
+      case Op.Call:
+        this.#reportTape();
+        run.calls++;
+        break;
+      case Op.SetTimer:
+        run.timers.add(id);
+        break;
+      case Op.ClearTimer:
+        run.timers.delete(id);
+        break;
+      case Op.Returned:
+        run.concluded = true;
+        break;
+      case Op.Failed:
+        run.concluded = true;
+        this.#link.send(
+          op,
+          OUT_OF_MEMORY.test(text) && this.#context.ranOutOfMemory ? Failure.memory : id,
+          text,
+        );
+        return;
+    }
+    this.#link.send(op, id, text);
+  };
+
+  /** Serves runs until the isolate is spent. `context` is the first one, made before lockdown. */
+  async serve(
+    engine: Engine,
+    context: Context,
+    cap: MemoryCap,
+    { recycleAfter }: IsolateConfig,
+  ): Promise<void> {
+    this.#context = context;
+    for (let runs = 1; ; runs++) {
+      await this.#serveRun();
+      const verdict = cap.verdict();
+      if (verdict === "over") this.#link.send(Op.Failed, Failure.memory);
+      const recycles = runs % recycleAfter === 0;
+      const spent = verdict !== "fine" || (recycles && !engine.recycle);
+      this.#link.send(Op.End, spent ? 0 : cap.residentKb);
+      if (spent) return;
+      this.#context[Symbol.dispose]();
+      if (recycles) engine.recycle?.();
+      this.#run = new RunState();
+      this.#context = engine.createContext();
+      cap.rebase();
+    }
+  }
+
+  async #serveRun(): Promise<void> {
+    const run = this.#run;
+    let message = this.#link.receive(false);
+    for (; message.op !== Op.Run; message = this.#link.receive(true)) {
+      const turn = this.#setUp(message);
+      if (turn) await turn;
+    }
+    run.reportsIdle = message.id === 1;
+    await this.#start(JSON.parse(message.text));
+    for (;;) {
+      if (run.calls === 0 && (run.settled || run.timers.size === 0)) {
+        if (await this.#conclude()) return;
+        continue;
+      }
+      if (run.reportsIdle && !this.#link.hasMessage) {
+        this.#reportTape();
+        this.#link.send(Op.Idle, run.deliveries);
+      }
+      const { op, id, text } = this.#link.receive(true);
+      run.deliveries++;
+      if (op === Op.Fire) run.timers.delete(id);
+      else run.calls--;
+      const turn = this.#context.send(op, id, text);
+      if (turn) await turn;
+    }
+  }
+
+  #setUp({ op, id, text }: Message): unknown {
+    switch (op) {
+      case Op.Bind:
+      case Op.State:
+        return this.#context.send(op, id, text);
+      case Op.Module: {
+        const body = `const module={exports:{}},{exports}=module;${this.#bundles.get(text)}\n$port(module.exports.default)`;
+        return this.#context.sendFunction(op, body, text);
+      }
+      case Op.Tape:
+        this.#run.tape = new Tape(text);
+        return;
+      case Op.Bundle:
+        this.#keepBundle(text);
+        return;
+      default:
+        // A timer of the last run, which fired as that run ended.
+        return;
+    }
+  }
+
+  #keepBundle(text: string): void {
+    const split = text.indexOf("\n");
+    this.#bundles.set(text.slice(0, split), text.slice(split + 1));
+  }
+
+  async #start(code: string): Promise<void> {
+    const run = this.#run;
+    const asWritten = bodyAsWritten(code);
+    if (
+      asWritten &&
+      (await this.#context.sendFunction(Op.Start, asWritten, PROGRAM_FILE)) &&
+      !run.needsParser
+    )
+      return;
+    const prepared = this.#parser()(code);
+    if (
+      "body" in prepared &&
+      (await this.#context.sendFunction(Op.Start, `$port=0;${prepared.body}`, PROGRAM_FILE))
+    )
+      return;
+    const { name, message, line } = "error" in prepared ? prepared.error : this.#context.syntaxError;
+    run.settled = true;
+    this.outlet(
+      Op.Failed,
+      Failure.syntax,
+      [name, message, line ?? ""].map((part) => JSON.stringify(part)).join("\n"),
+    );
+  }
+
+  /** Files cannot be opened here, so the host sends the parser, to the isolates that need it. */
+  #parser(): typeof prepare {
+    if (this.#prepare) return this.#prepare;
+    this.#link.send(Op.NeedParser);
+    this.#keepBundle(this.#link.receive(true).text);
+    const module = { exports: {} as { default: typeof prepare } };
+    new Function("module", "exports", this.#bundles.get(PARSER_BUNDLE) as string)(module, module.exports);
+    this.#bundles.delete(PARSER_BUNDLE);
+    this.#prepare = module.exports.default;
+    return this.#prepare;
+  }
+
+  /** Nothing is left to wait for. False if asking for the outcome set more work going. */
+  async #conclude(): Promise<boolean> {
+    const run = this.#run;
+    const wasSettled = run.settled;
+    run.settled = false;
+    if (!run.concluded) await this.#context.send(Op.Finish, 0, "");
+    if (run.concluded) {
+      run.settled = true;
+      return run.calls === 0;
+    }
+    if (wasSettled) return false;
+    this.#link.send(Op.Failed, Failure.deadlock);
+    return true;
+  }
+
+  #callNative(request: string): string {
+    const split = request.indexOf("\n");
+    const name = request.slice(0, split);
+    const { tape } = this.#run;
+    try {
+      if (tape.unreported > MAX_UNREPORTED_READINGS) this.#reportTape();
+      const args: never[] = JSON.parse(request.slice(split + 1));
+      const value = Tape.provides(name) ? tape.read(name) : natives[name]?.(...args);
+      return value === undefined ? "[]" : JSON.stringify([value]);
+    } catch (error) {
+      return JSON.stringify([(error as Error).name, (error as Error).message]);
+    }
+  }
+
+  #reportTape(): void {
+    if (this.#run.tape.unreported > 0) this.#link.send(Op.Tape, 0, this.#run.tape.takeReport());
+  }
+}

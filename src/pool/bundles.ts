@@ -1,0 +1,25 @@
+import { PARSER_BUNDLE } from "../wire/messages";
+
+const built = new Map<string, string>();
+const building = new Map<string, Promise<string>>();
+
+/** The parser or a guest module as one script, for an isolate that can open no file. Built once, at first use. */
+export function bundleOf(name: string): string | Promise<string> {
+  const known = built.get(name) ?? building.get(name);
+  if (known) return known;
+  const pending = build(name).finally(() => building.delete(name));
+  building.set(name, pending);
+  return pending;
+}
+
+async function build(name: string): Promise<string> {
+  const path = name === PARSER_BUNDLE ? "isolate/prepare/index.ts" : `guest/modules/${name}.ts`;
+  const { outputs } = await Bun.build({
+    entrypoints: [`${import.meta.dir}/../${path}`],
+    format: "cjs",
+    minify: { whitespace: true, syntax: true },
+  });
+  const text = await (outputs[0] as Blob).text();
+  built.set(name, text);
+  return text;
+}

@@ -1,0 +1,217 @@
+import type { Socket, Subprocess } from "bun";
+import { isLinux } from "../../ffi/platform";
+import type { SharedMemory } from "../../ffi/shared-memory";
+import { ringDoorbell } from "../../ffi/sockets";
+import type { Backend } from "../code-mode/types";
+import { Channel } from "../wire/channel";
+import { type IsolateConfig, type Message, Op, ProtocolError, retainableBytes } from "../wire/messages";
+import { MemoryWatch } from "./memory-watch";
+import { type Pollable, unwatch, watch } from "./poller";
+import { spawnIsolate } from "./spawn";
+
+/** The run that an isolate serves. */
+export interface Tenant {
+  /** May throw: the isolate then counts as having sent a malformed message. */
+  onMessage(message: Message): void;
+  /** All that was sent has reached the ring. */
+  onDrained(): void;
+  onLost(kind: "memory" | "crash", detail: string): void;
+}
+
+export interface IsolateOwner {
+  onReady(isolate: Isolate): void;
+  /** The process was killed or has ended. `failure` is set if it never became ready. */
+  onGone(isolate: Isolate, failure: string | undefined): void;
+}
+
+const START_TIMEOUT_MS = 30_000;
+const MAX_POLL_MS = 1;
+/** How the engine ends its process when it cannot do without an allocation. */
+const ABORT_SIGNALS = ["SIGABRT", "SIGTRAP", "SIGILL"];
+
+/** The host's handle on one child process. Nothing that the child sends is trusted. */
+export class Isolate implements Pollable {
+  /** Names of the bundles that the child already holds. */
+  readonly bundles = new Set<string>();
+  /** Set once the child is ready. */
+  backend: Backend | undefined;
+  idleSince = 0;
+  readonly #config: IsolateConfig;
+  readonly #owner: IsolateOwner;
+  readonly #child: Subprocess;
+  readonly #memory: SharedMemory;
+  readonly #channel: Channel;
+  readonly #doorbell: Promise<Socket | undefined>;
+  readonly #startTimer: Timer;
+  #memoryWatch: MemoryWatch | undefined;
+  #initialBytes = 0;
+  #residentBytes = 0;
+  #tenant: Tenant | undefined;
+  #asleep = true;
+  #alive = true;
+
+  constructor(config: IsolateConfig, owner: IsolateOwner) {
+    this.#config = config;
+    this.#owner = owner;
+    const { child, memory, doorbell } = spawnIsolate(config, () => queueMicrotask(() => this.#onExit()));
+    this.#child = child;
+    this.#memory = memory;
+    const { maxValueChars, maxStateChars, maxLogChars } = config.limits;
+    const maxBytes = 3 * Math.max(maxValueChars, maxStateChars, 32 * maxLogChars, 2 ** 22) + 64;
+    this.#channel = new Channel(memory.buffer, "host", () => ringDoorbell(doorbell), maxBytes);
+    this.#channel.announceSleep();
+    // The socket takes over the descriptor.
+    this.#doorbell = Bun.connect({ fd: doorbell, socket: { data: () => this.#onDoorbell() } } as never).then(
+      (socket: Socket) => (socket.unref(), socket),
+      (error: Error) => void this.#lose("crash", error.message),
+    );
+    this.#startTimer = setTimeout(() => this.#lose("crash", "it did not answer"), START_TIMEOUT_MS);
+    this.#wake();
+  }
+
+  get pid(): number {
+    return this.#child.pid;
+  }
+
+  get alive(): boolean {
+    return this.#alive;
+  }
+
+  get congested(): boolean {
+    return this.#channel.congested;
+  }
+
+  get expectsAnswer(): boolean {
+    return this.#tenant !== undefined;
+  }
+
+  attach(tenant: Tenant): void {
+    this.#tenant = tenant;
+    this.#memoryWatch?.start(this.#residentBytes + this.#config.memoryBytes);
+  }
+
+  /** `residentKb` is from the child's `End` message. */
+  detach(residentKb: number): void {
+    this.#tenant = undefined;
+    this.#memoryWatch?.stop();
+    this.#residentBytes = Math.min(
+      residentKb * 1024,
+      this.#initialBytes + retainableBytes(this.#config.memoryBytes),
+    );
+    if (residentKb === 0) this.kill();
+  }
+
+  send(op: number, id: number, text: string): void {
+    if (!this.#alive) return;
+    try {
+      this.#channel.send(op, id, text);
+      this.#wake();
+    } catch (error) {
+      this.#breach(error);
+    }
+  }
+
+  /** Ends the process at once. The tenant is not told. */
+  kill(failure?: string): void {
+    if (!this.#alive) return;
+    this.#alive = false;
+    this.#tenant = undefined;
+    clearTimeout(this.#startTimer);
+    unwatch(this);
+    this.#child.kill("SIGKILL");
+    this.#memoryWatch?.[Symbol.dispose]();
+    this.#memory[Symbol.dispose]();
+    this.#doorbell.then((socket) => socket?.terminate());
+    this.#owner.onGone(this, failure);
+  }
+
+  /** Settles once the process has been reaped, and keeps the host alive until then. */
+  exited(keepAlive: boolean): Promise<unknown> {
+    if (keepAlive) this.#child.ref();
+    return this.#child.exited;
+  }
+
+  poll(): boolean {
+    const channel = this.#channel;
+    try {
+      let progressed = channel.canFlush();
+      if (progressed) {
+        channel.flush();
+        if (!channel.congested) this.#tenant?.onDrained();
+      }
+      let deadline = 0;
+      for (let frames = 1; this.#alive && channel.canReceive(); frames++) {
+        progressed = true;
+        const message = channel.receive();
+        if (message) this.#dispatch(message);
+        if (frames === 2) deadline = performance.now() + MAX_POLL_MS;
+        else if (frames > 2 && performance.now() > deadline) break;
+      }
+      return progressed;
+    } catch (error) {
+      this.#breach(error);
+      return true;
+    }
+  }
+
+  trySleep(): boolean {
+    this.#channel.announceSleep();
+    this.#asleep = true;
+    if (!this.poll()) return true;
+    if (this.#alive) this.#wake();
+    return false;
+  }
+
+  #wake(): void {
+    if (!this.#asleep) return;
+    this.#asleep = false;
+    this.#channel.announceAwake();
+    watch(this);
+  }
+
+  #onDoorbell(): void {
+    if (!this.#alive) return;
+    this.#wake();
+    this.poll();
+  }
+
+  #dispatch(message: Message): void {
+    if (this.#tenant) this.#tenant.onMessage(message);
+    else if (this.backend !== undefined) throw new ProtocolError("it spoke while idle");
+    else if (message.op === Op.Ready) this.#onReady(message);
+    else this.#lose("crash", message.text);
+  }
+
+  #onReady({ id, text }: Message): void {
+    clearTimeout(this.#startTimer);
+    this.#residentBytes = id * 1024;
+    this.#initialBytes = id * 1024;
+    if (text !== "ffi" || !isLinux) {
+      const isComputing = (): boolean => !this.#channel.peerAsleep;
+      this.#memoryWatch = new MemoryWatch(this.pid, isComputing, () => this.#lose("memory", ""));
+    }
+    this.backend = text === "ffi" ? "ffi" : "worker";
+    this.#owner.onReady(this);
+  }
+
+  #onExit(): void {
+    // What it wrote before it died still counts: log lines, or why it could not start.
+    while (this.#alive && this.poll());
+    const { signalCode, exitCode } = this.#child;
+    const aborted = this.backend === "ffi" && ABORT_SIGNALS.includes(String(signalCode));
+    this.#lose(
+      aborted ? "memory" : "crash",
+      signalCode ? `it was ended by ${signalCode}` : `it exited with code ${exitCode}`,
+    );
+  }
+
+  #breach(error: unknown): void {
+    this.#lose("crash", `it sent a malformed message: ${(error as Error).message}`);
+  }
+
+  #lose(kind: "memory" | "crash", detail: string): void {
+    const tenant = this.#tenant;
+    this.kill(this.backend === undefined ? detail : undefined);
+    tenant?.onLost(kind, detail);
+  }
+}

@@ -1,0 +1,45 @@
+import { MemoryGauge } from "../../ffi/memory";
+
+const INTERVAL_MS = 3;
+const { setInterval, clearInterval } = globalThis;
+
+const active = new Set<MemoryWatch>();
+let timer: Timer | undefined;
+
+/** Enforces the memory limit from the host, where the kernel cannot: on `worker`, and on macOS. */
+export class MemoryWatch {
+  readonly #gauge: MemoryGauge;
+  readonly #isComputing: () => boolean;
+  readonly #onExceeded: () => void;
+  #ceiling = 0;
+
+  constructor(pid: number, isComputing: () => boolean, onExceeded: () => void) {
+    this.#gauge = new MemoryGauge(pid);
+    this.#isComputing = isComputing;
+    this.#onExceeded = onExceeded;
+  }
+
+  start(ceilingBytes: number): void {
+    this.#ceiling = ceilingBytes;
+    active.add(this);
+    timer ??= setInterval(MemoryWatch.#checkAll, INTERVAL_MS).unref();
+  }
+
+  stop(): void {
+    active.delete(this);
+  }
+
+  [Symbol.dispose](): void {
+    this.stop();
+    this.#gauge[Symbol.dispose]();
+  }
+
+  static #checkAll(): void {
+    for (const watch of active) {
+      if (watch.#isComputing() && watch.#gauge.read().resident > watch.#ceiling) watch.#onExceeded();
+    }
+    if (active.size > 0) return;
+    clearInterval(timer);
+    timer = undefined;
+  }
+}

@@ -1,0 +1,70 @@
+import { yieldCore } from "../../ffi/libc";
+import { SpinBudget } from "../wire/spin-budget";
+
+/** A channel that the poller serves while it is awake. */
+export interface Pollable {
+  /** Handles what has arrived, for a bounded time. True if there was anything. */
+  poll(): boolean;
+  /** Whether the other side is likely to answer soon. */
+  readonly expectsAnswer: boolean;
+  /** Asks for the doorbell. False if something arrived meanwhile. */
+  trySleep(): boolean;
+}
+
+// Taken now, so that a test's fake timers do not stop the pool.
+const { setImmediate } = globalThis;
+
+const awake = new Set<Pollable>();
+const budget = new SpinBudget(0.5);
+let scheduled = false;
+let spinStart: number | undefined;
+let allowance = 0;
+
+/**
+ * Looks at `channel` once in each turn of the event loop, until it has been quiet for a moment. That
+ * answers sooner than a doorbell would, and never holds up the host's other work.
+ */
+export function watch(channel: Pollable): void {
+  awake.add(channel);
+  if (scheduled) return;
+  scheduled = true;
+  setImmediate(turn);
+}
+
+export function unwatch(channel: Pollable): void {
+  awake.delete(channel);
+}
+
+function turn(): void {
+  let progressed = false;
+  let expecting = false;
+  for (const channel of awake) {
+    if (channel.poll()) progressed = true;
+    if (channel.expectsAnswer) expecting = true;
+  }
+  if (progressed) endSpin();
+  else if (expecting && keepSpinning()) yieldCore();
+  else sleep();
+  scheduled = awake.size > 0;
+  if (scheduled) setImmediate(turn);
+}
+
+function keepSpinning(): boolean {
+  if (spinStart === undefined) {
+    allowance = budget.allowance();
+    spinStart = performance.now();
+  }
+  return performance.now() - spinStart < allowance;
+}
+
+function endSpin(): void {
+  if (spinStart !== undefined && allowance > 0) budget.spent(performance.now() - spinStart);
+  spinStart = undefined;
+}
+
+function sleep(): void {
+  endSpin();
+  for (const channel of awake) {
+    if (channel.trySleep()) awake.delete(channel);
+  }
+}

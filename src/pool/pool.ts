@@ -1,0 +1,159 @@
+import type { Backend, CodeModeStats } from "../code-mode/types";
+import type { IsolateConfig } from "../wire/messages";
+import { Isolate, type IsolateOwner } from "./isolate";
+
+export interface PoolOptions {
+  size: number;
+  maxQueued: number;
+  maxQueueWaitMs: number;
+  maxIdleMs: number;
+  isolate: IsolateConfig;
+}
+
+/** A run that wants an isolate. Exactly one of these is called, unless it leaves the queue first. */
+export interface Applicant {
+  onIsolate(isolate: Isolate): void;
+  onRefused(kind: "busy" | "crash", message: string): void;
+}
+
+/** Starting a process holds up the host for a millisecond, so a burst starts them a few at a time. */
+const MAX_STARTING = 4;
+const LAST_ISOLATE_PATIENCE = 10;
+
+export class Pool implements IsolateOwner {
+  backend: Backend;
+  readonly #options: PoolOptions;
+  readonly #isolates = new Set<Isolate>();
+  /** Used from the end, so that the warmest isolates work and the others can retire. */
+  readonly #idle: Isolate[] = [];
+  readonly #queue = new Map<Applicant, Timer | undefined>();
+  readonly #dying = new Set<Isolate>();
+  #starting = 0;
+  #spawned = 0;
+  #shrinkTimer: Timer | undefined;
+
+  constructor(options: PoolOptions) {
+    this.#options = options;
+    this.backend = options.isolate.library === undefined ? "worker" : "ffi";
+  }
+
+  request(applicant: Applicant): void {
+    const isolate = this.#idle.pop();
+    if (isolate) {
+      applicant.onIsolate(isolate);
+      return;
+    }
+    const { size, maxQueued, maxQueueWaitMs } = this.#options;
+    // Runs for which an isolate can be started do not wait for other runs.
+    const ahead = this.#queue.size - (size - this.#running());
+    if (ahead >= maxQueued) {
+      applicant.onRefused(
+        "busy",
+        `All ${size} sandboxes are busy and ${maxQueued} runs are waiting. Try again shortly.`,
+      );
+      return;
+    }
+    const giveUp = (): void => {
+      this.leave(applicant);
+      applicant.onRefused("busy", `No sandbox came free within ${maxQueueWaitMs} ms. Try again shortly.`);
+    };
+    this.#queue.set(applicant, ahead < 0 ? undefined : setTimeout(giveUp, maxQueueWaitMs));
+    this.#grow();
+  }
+
+  leave(applicant: Applicant): void {
+    clearTimeout(this.#queue.get(applicant));
+    this.#queue.delete(applicant);
+  }
+
+  release(isolate: Isolate): void {
+    if (!isolate.alive) return;
+    const next = this.#takeNext();
+    if (next) {
+      next.onIsolate(isolate);
+      return;
+    }
+    isolate.idleSince = performance.now();
+    this.#idle.push(isolate);
+    this.#scheduleShrink();
+  }
+
+  onReady(isolate: Isolate): void {
+    this.#starting--;
+    this.backend = isolate.backend as Backend;
+    this.release(isolate);
+    this.#grow();
+  }
+
+  onGone(isolate: Isolate, failure: string | undefined): void {
+    this.#isolates.delete(isolate);
+    if (isolate.backend === undefined) this.#starting--;
+    if (this.#idle.includes(isolate)) this.#idle.splice(this.#idle.indexOf(isolate), 1);
+    this.#dying.add(isolate);
+    isolate.exited(false).then(() => this.#dying.delete(isolate));
+    if (failure !== undefined) this.#failNext(failure);
+    this.#grow();
+  }
+
+  stats(): Omit<CodeModeStats, "runs"> {
+    return {
+      backend: this.backend,
+      isolates: this.#isolates.size,
+      idle: this.#idle.length,
+      running: this.#running(),
+      queued: this.#queue.size,
+      spawned: this.#spawned,
+      pids: [...this.#isolates].map((isolate) => isolate.pid),
+    };
+  }
+
+  /** The caller ends its runs first. Settles when every child has been reaped. */
+  async dispose(): Promise<void> {
+    clearTimeout(this.#shrinkTimer);
+    for (const isolate of this.#isolates) isolate.kill();
+    await Promise.all([...this.#dying].map((isolate) => isolate.exited(true)));
+  }
+
+  #running(): number {
+    return this.#isolates.size - this.#idle.length - this.#starting;
+  }
+
+  #takeNext(): Applicant | undefined {
+    if (this.#queue.size === 0) return undefined;
+    const next = this.#queue.keys().next().value as Applicant;
+    this.leave(next);
+    return next;
+  }
+
+  #failNext(reason: string): void {
+    this.#takeNext()?.onRefused("crash", `The sandbox could not start: ${reason}`);
+  }
+
+  #grow(): void {
+    while (
+      this.#starting < Math.min(this.#queue.size, MAX_STARTING) &&
+      this.#isolates.size < this.#options.size
+    ) {
+      try {
+        this.#isolates.add(new Isolate(this.#options.isolate, this));
+        this.#starting++;
+        this.#spawned++;
+      } catch (error) {
+        this.#failNext((error as Error).message);
+      }
+    }
+  }
+
+  #scheduleShrink(): void {
+    this.#shrinkTimer ??= setTimeout(() => this.#shrink(), this.#options.maxIdleMs).unref();
+  }
+
+  #shrink(): void {
+    this.#shrinkTimer = undefined;
+    for (const isolate of [...this.#idle]) {
+      const patience = this.#options.maxIdleMs * (this.#isolates.size === 1 ? LAST_ISOLATE_PATIENCE : 1);
+      if (performance.now() - isolate.idleSince >= patience * 0.9) isolate.kill();
+    }
+    if (this.#idle.length > 0) this.#scheduleShrink();
+  }
+}

@@ -1,0 +1,50 @@
+import type { Subprocess } from "bun";
+import { isLinux } from "../../ffi/platform";
+import { createSharedFile, SharedMemory } from "../../ffi/shared-memory";
+import { closeDescriptor, createSocketPair } from "../../ffi/sockets";
+import { CHANNEL_BYTES } from "../wire/channel";
+import type { IsolateConfig } from "../wire/messages";
+
+const ENTRY = `${import.meta.dir}/../isolate/main.ts`;
+
+/** An isolate runs from this package's source files, which a bundle does not hold. */
+export function assertSourcesPresent(): void {
+  if (import.meta.file === "spawn.ts" && Bun.file(ENTRY).size > 0) return;
+  throw new Error(
+    "bun-codemode starts its sandbox from its own source files, so it cannot be bundled. " +
+      "Build with `--external bun-codemode` (with `--compile`, also `--compile-autoload-package-json`), " +
+      "and install the package beside the app.",
+  );
+}
+
+/** The caller owns all three. */
+export interface Spawned {
+  child: Subprocess;
+  memory: SharedMemory;
+  doorbell: number;
+}
+
+export function spawnIsolate(config: IsolateConfig, onExit: () => void): Spawned {
+  using inherited = new DisposableStack();
+  using kept = new DisposableStack();
+  const file = inherited.adopt(createSharedFile(CHANNEL_BYTES), closeDescriptor);
+  const memory = kept.use(new SharedMemory(file, CHANNEL_BYTES));
+  const [doorbell, childDoorbell] = createSocketPair();
+  kept.adopt(doorbell, closeDescriptor);
+  inherited.adopt(childDoorbell, closeDescriptor);
+  const flags = ["--no-env-file", "--config=/dev/null", "--no-install", "--no-macros", "--smol"];
+  // On Linux the isolate asks the kernel for this itself.
+  if (!isLinux) flags.push("--no-orphans");
+  const child = Bun.spawn([process.execPath, ...flags, ENTRY, JSON.stringify(config)], {
+    cwd: "/",
+    // A compiled app is its own Bun, and acts as Bun only when told to.
+    env: Bun.isStandaloneExecutable ? { BUN_BE_BUN: "1" } : {},
+    stdio: ["ignore", "ignore", "ignore", childDoorbell, file],
+    // In its own session, the isolate is out of reach of the terminal's Ctrl-C.
+    detached: true,
+    onExit,
+  });
+  child.unref();
+  kept.move();
+  return { child, memory, doorbell };
+}

@@ -1,0 +1,78 @@
+import type { Limits } from "../code-mode/limits";
+import type { Approver } from "../code-mode/types";
+import type { CatalogEntry, ToolCallContext } from "../tools/types";
+import { CodecError, decode, encode } from "../wire/codec";
+
+export class ApprovalError extends Error {
+  override readonly name = "ApprovalError";
+}
+
+export function denied(tool: string): ApprovalError {
+  return new ApprovalError(
+    `${tool} was denied approval and did not run. Do not call it again unless asked to.`,
+  );
+}
+
+/** Fails closed: only a plain `false` lets a call through unasked. */
+export async function isApprovalNeeded(
+  { tool, callee }: CatalogEntry,
+  input: unknown,
+  context: unknown,
+): Promise<boolean> {
+  if (typeof tool.needsApproval !== "function") return true;
+  try {
+    return (await tool.needsApproval(input as never, context)) !== false;
+  } catch (error) {
+    throw new ApprovalError(`${callee} did not run, because its approval check failed: ${messageOf(error)}`);
+  }
+}
+
+/** The input as an approver is shown it. One that a schema turned into class instances is shown as it was sent. */
+export function freezeInput(input: unknown, sent: unknown, limits: Limits): string {
+  try {
+    return encode(input, "input", limits);
+  } catch (error) {
+    if (!(error instanceof CodecError) || error.overLimit) throw error;
+    return encode(sent, "input", limits);
+  }
+}
+
+/** The input that runs is the one that was approved, even if a default such as a new id differs by now. */
+export function thawInput(frozen: string, input: unknown, sent: unknown, limits: Limits): unknown {
+  return freezeInput(input, sent, limits) === frozen ? input : decode(frozen);
+}
+
+/** Resolves if `approve` says yes in time. */
+export async function askLive(
+  approve: Approver,
+  entry: CatalogEntry,
+  frozen: string,
+  call: ToolCallContext,
+  waitMs: number,
+): Promise<void> {
+  const gaveUp = new AbortController();
+  const signal = AbortSignal.any([call.signal, gaveUp.signal]);
+  const timer = setTimeout(() => gaveUp.abort(new Error(`no answer came within ${waitMs} ms`)), waitMs);
+  const { promise: abandoned, reject } = Promise.withResolvers<never>();
+  signal.addEventListener("abort", () => reject(signal.reason));
+  let answer: unknown;
+  try {
+    signal.throwIfAborted();
+    answer = await Promise.race([
+      approve({ tool: entry.name, input: decode(frozen), context: call.context, signal }),
+      abandoned,
+    ]);
+  } catch (error) {
+    throw new ApprovalError(
+      `${entry.callee} did not run, because asking for approval failed: ${messageOf(error)}`,
+    );
+  } finally {
+    clearTimeout(timer);
+    abandoned.catch(() => {});
+  }
+  if (answer !== true) throw denied(entry.callee);
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

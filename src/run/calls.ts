@@ -1,0 +1,200 @@
+import type { Limits } from "../code-mode/limits";
+import type { Approver, Attachment } from "../code-mode/types";
+import type { Journal } from "../durable/journal";
+import { ToolImage } from "../tools/image";
+import { isSchemaTool, type ToolCallContext } from "../tools/types";
+import { encode } from "../wire/codec";
+import { Op } from "../wire/messages";
+import { ApprovalError, askLive, denied, freezeInput, isApprovalNeeded, thawInput } from "./approvals";
+import { rejectionOf } from "./errors";
+import type { Call, Trace } from "./trace";
+
+/** What the calls need of their run. */
+export interface CallsOwner {
+  readonly limits: Limits;
+  readonly callContext: ToolCallContext;
+  readonly approve: Approver | undefined;
+  readonly journal: Journal | undefined;
+  readonly ended: boolean;
+  /** Whether results already wait for room in the ring. */
+  readonly congested: boolean;
+  deliver(op: number, id: number, text: string): void;
+  /** Counts what the host keeps. False if that ended the run. */
+  keep(chars: number): boolean;
+  /** Writes the journal through, or else ends the run. */
+  commit(): Promise<void>;
+  onWaitChange(): void;
+}
+
+const isThenable = (value: unknown): value is PromiseLike<unknown> =>
+  typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+
+/** Takes each call through validation, approval and its handler, and sends the result back. */
+export class Calls {
+  readonly #owner: CallsOwner;
+  readonly #trace: Trace;
+  readonly #queue: Call[] = [];
+  #queueStart = 0;
+  #open = 0;
+  #awaitingApproval = 0;
+  #inFlight = 0;
+
+  constructor(owner: CallsOwner, trace: Trace) {
+    this.#owner = owner;
+    this.#trace = trace;
+  }
+
+  get open(): number {
+    return this.#open;
+  }
+
+  get onlyAwaitApproval(): boolean {
+    return this.#open > 0 && this.#open === this.#awaitingApproval;
+  }
+
+  admit(call: Call): void {
+    this.#open++;
+    const { tool, callee } = call.entry;
+    const { args } = call.record;
+    try {
+      call.input = isSchemaTool(tool) ? tool.parse(args[0], callee) : args;
+    } catch (error) {
+      this.#fail(call, error);
+      return;
+    }
+    if (tool.needsApproval || isThenable(call.input) || this.#owner.journal?.approvalOf(call.id)) {
+      this.#clear(call).then(
+        (cleared) => cleared && this.#enqueue(call),
+        (error) => this.#fail(call, error),
+      );
+    } else this.#enqueue(call);
+  }
+
+  startQueued(): void {
+    const owner = this.#owner;
+    while (this.#queueStart < this.#queue.length && this.#inFlight < owner.limits.maxCallsInFlight) {
+      if (owner.ended || owner.congested) return;
+      const call = this.#queue[this.#queueStart++] as Call;
+      this.#inFlight++;
+      // Once a run is in the store, a call starts only after the store knows.
+      if (owner.journal?.noteStart(call.id)) this.#invokeOnceRecorded(call);
+      else this.#invoke(call);
+    }
+  }
+
+  async #invokeOnceRecorded(call: Call): Promise<void> {
+    await this.#owner.commit();
+    this.#invoke(call);
+    this.startQueued();
+  }
+
+  #enqueue(call: Call): void {
+    this.#queue.push(call);
+    this.startQueued();
+  }
+
+  /** False if the call must wait for a decision that a later `resume` brings. */
+  async #clear(call: Call): Promise<boolean> {
+    const { journal, approve, callContext, limits } = this.#owner;
+    const { entry, id } = call;
+    call.input = await call.input;
+    const earlier = journal?.approvalOf(id);
+    const needed =
+      earlier ||
+      (entry.tool.needsApproval && (await isApprovalNeeded(entry, call.input, callContext.context)));
+    if (!needed) return true;
+    const sent = call.record.args[0];
+    const frozen = earlier?.input ?? freezeInput(call.input, sent, limits);
+    if (earlier?.decision === false) throw denied(entry.callee);
+    if (earlier?.decision === undefined) {
+      if (!approve && !journal) {
+        throw new ApprovalError(
+          `${entry.callee} needs approval, and this host has no way to ask for it. It did not run.`,
+        );
+      }
+      if (!approve) journal?.noteApprovalWanted(id, frozen);
+      this.#setAwaiting(call, true);
+      if (!approve) return false;
+      await askLive(approve, entry, frozen, callContext, limits.maxApprovalWaitMs).finally(() =>
+        this.#setAwaiting(call, false),
+      );
+    }
+    call.input = thawInput(frozen, call.input, sent, limits);
+    return true;
+  }
+
+  #setAwaiting(call: Call, awaiting: boolean): void {
+    call.stage = awaiting ? "approval" : "queued";
+    this.#awaitingApproval += awaiting ? 1 : -1;
+    this.#owner.onWaitChange();
+  }
+
+  #invoke(call: Call): void {
+    if (this.#owner.ended) return;
+    const { tool } = call.entry;
+    this.#trace.start(call);
+    try {
+      const value = isSchemaTool(tool)
+        ? tool.handler(call.input, this.#owner.callContext)
+        : tool.handler(...(call.input as unknown[]));
+      if (!isThenable(value)) {
+        this.#succeed(call, value);
+        return;
+      }
+      Promise.resolve(value).then(
+        (settled) => {
+          this.#succeed(call, settled);
+          this.startQueued();
+        },
+        (error) => {
+          this.#fail(call, error);
+          this.startQueued();
+        },
+      );
+    } catch (error) {
+      this.#fail(call, error);
+    }
+  }
+
+  #succeed(call: Call, value: unknown): void {
+    const owner = this.#owner;
+    if (owner.ended) return;
+    let images: Set<Attachment> | undefined;
+    let text: string;
+    try {
+      text = encode(value, `${call.entry.callee} ran, but its result`, owner.limits, (instance) => {
+        if (!(instance instanceof ToolImage)) return undefined;
+        images ??= new Set();
+        images.add(instance.attachment);
+        return { instead: { type: "image", mimeType: instance.attachment.mimeType, attached: true } };
+      });
+    } catch (error) {
+      this.#fail(call, error);
+      return;
+    }
+    for (const image of images ?? []) {
+      if (!owner.keep(image.data.length)) return;
+      this.#trace.attachments.push(image);
+      owner.journal?.noteImage(image);
+    }
+    this.#settle(call, Op.Resolve, text, undefined);
+    this.#trace.noteReturned(call, value, text.length);
+  }
+
+  #fail(call: Call, error: unknown): void {
+    if (this.#owner.ended) return;
+    const { message, text } = rejectionOf(error);
+    this.#settle(call, Op.Reject, text, message);
+  }
+
+  #settle(call: Call, op: number, text: string, error: string | undefined): void {
+    const owner = this.#owner;
+    if (call.stage === "running") this.#inFlight--;
+    this.#open--;
+    call.input = undefined;
+    this.#trace.end(call, error);
+    const mustCommit = owner.journal?.noteResult(call.id, text, call.record);
+    owner.deliver(op, call.id, text);
+    if (owner.keep((error?.length ?? 0) + (owner.journal ? text.length : 0)) && mustCommit) owner.commit();
+  }
+}

@@ -1,0 +1,84 @@
+import type { ErrorKind, RunError } from "../code-mode/types";
+import { CodecError, encode, type ValueLimits } from "../wire/codec";
+import { Failure, type FailureReport, PROGRAM_FILE, ProtocolError, type Rejection } from "../wire/messages";
+import { decodeLines, show } from "./log";
+
+const NAMES: Record<ErrorKind, string> = {
+  input: "InputError",
+  syntax: "SyntaxError",
+  thrown: "Error",
+  timeout: "TimeoutError",
+  memory: "MemoryError",
+  aborted: "AbortError",
+  deadlock: "DeadlockError",
+  limit: "LimitError",
+  busy: "BusyError",
+  crash: "CrashError",
+};
+
+const MAX_MESSAGE_CHARS = 16_384;
+const PROGRAM_FRAME = new RegExp(`(?:@|\\(|at )${PROGRAM_FILE}:(\\d+)`);
+/** Other fields stay on the host: an HTTP client's error holds its credentials. */
+const FIELDS_THAT_CROSS = ["code", "status", "body"];
+const REJECTION_LIMITS: ValueLimits = { maxValueChars: 2 ** 20, maxValueDepth: 64 };
+
+export function runError(kind: ErrorKind, message: string): RunError {
+  return { kind, name: NAMES[kind], message };
+}
+
+export function memoryError(limitMb: number): RunError {
+  return runError(
+    "memory",
+    `The program needed more than ${limitMb} MB of memory. Hold less data at a time.`,
+  );
+}
+
+/** Reads a `Failed` message. */
+export function errorOfFailure(failure: number, text: string, memoryLimit: number): RunError {
+  if (failure === Failure.memory) return memoryError(memoryLimit);
+  if (failure === Failure.deadlock) {
+    return runError(
+      "deadlock",
+      "The program awaits a promise that nothing will ever settle: no call or timer is pending.",
+    );
+  }
+  const [name, message, where] = decodeLines(text) as FailureReport;
+  if (typeof name !== "string") throw new ProtocolError("an error has no name");
+  const kind = failure === Failure.limit ? "limit" : failure === Failure.syntax ? "syntax" : "thrown";
+  const line = Number(typeof where === "string" ? PROGRAM_FRAME.exec(where)?.[1] : where);
+  const error: RunError = {
+    kind,
+    name,
+    message: show(message, MAX_MESSAGE_CHARS).slice(0, MAX_MESSAGE_CHARS),
+  };
+  if (Number.isInteger(line) && line > 0) error.line = line;
+  return error;
+}
+
+/** What the guest learns of something that was thrown on the host: never a stack. */
+export function rejectionOf(thrown: unknown): { message: string; text: string } {
+  const rejection: Rejection = { name: "Error", message: "The tool failed.", overLimit: false, fields: {} };
+  try {
+    const { name, message, ...rest } = describe(thrown);
+    rejection.name = name;
+    rejection.message = message.slice(0, MAX_MESSAGE_CHARS);
+    rejection.overLimit = thrown instanceof CodecError && thrown.overLimit;
+    return {
+      message: rejection.message,
+      text: encode({ ...rejection, fields: rest }, "error", REJECTION_LIMITS),
+    };
+  } catch {
+    return { message: rejection.message, text: JSON.stringify(rejection) };
+  }
+}
+
+function describe(thrown: unknown): { name: string; message: string } {
+  const source = Object(thrown) as Record<string, unknown>;
+  const { name, message } = source;
+  if (typeof message !== "string") return { name: "Error", message: show(thrown, MAX_MESSAGE_CHARS) };
+  const fields = FIELDS_THAT_CROSS.filter((key) => source[key] !== undefined).map((key) => [
+    key,
+    source[key],
+  ]);
+  return { ...Object.fromEntries(fields), name: typeof name === "string" ? name : "Error", message };
+}

@@ -1,0 +1,84 @@
+import type { CatalogEntry } from "../tools/types";
+import { GUEST_MODULES } from "../wire/guest-modules";
+import type { Binding } from "../wire/messages";
+
+/** What one program can get at. Only that is put in its context, so a run's cost does not grow with the catalogue. */
+export interface Reach {
+  bindings: Binding[];
+  modules: string[];
+  usesState: boolean;
+  /** Whether it can read the clock or draw a random number. */
+  usesChance: boolean;
+  mayNeedApproval: boolean;
+}
+
+/** Runs of anything but white space and ASCII punctuation: every identifier, and also words in strings. */
+const WORD = /[^\s\0-#%-/:-@[-^`{-\x7f]+/g;
+/** Ways to get at a global without spelling its name. */
+const COMPUTED_GLOBAL = /\bglobalThis\b(?!\s*\.)|\b(?:eval|Function)\s*\(|\bthis\s*[[;})]/;
+const MEMBER_ACCESS = /\s*\??\./y;
+const CHANCE = ["Date", "random", "Intl", "performance", "crypto"];
+
+export class ReachFinder {
+  readonly #entries: readonly CatalogEntry[];
+  readonly #tools = new Map<string, Binding>();
+  readonly #namespaces = new Map<string, Map<string, Binding>>();
+  readonly #modules = new Map<string, string>();
+
+  constructor(entries: readonly CatalogEntry[]) {
+    this.#entries = entries;
+    entries.forEach(({ namespace, identifier, key }, index) => {
+      if (namespace === undefined) {
+        this.#tools.set(identifier, [identifier, index]);
+        return;
+      }
+      const members = this.#namespaces.get(namespace) ?? new Map<string, Binding>();
+      for (const name of [identifier, key]) members.set(name, [name, index, namespace]);
+      this.#namespaces.set(namespace, members);
+    });
+    for (const [module, globals] of Object.entries(GUEST_MODULES)) {
+      for (const name of globals) this.#modules.set(name, module);
+    }
+  }
+
+  reachOf(code: string): Reach {
+    const words = new Set<string>(code.match(WORD));
+    const everything = COMPUTED_GLOBAL.test(code);
+    const globals = everything
+      ? [...this.#tools.keys(), ...this.#namespaces.keys(), ...this.#modules.keys()]
+      : words;
+    const bindings: Binding[] = [];
+    const modules: string[] = [];
+    for (const name of globals) {
+      const tool = this.#tools.get(name);
+      if (tool) bindings.push(tool);
+      const module = this.#modules.get(name);
+      if (module && !modules.includes(module)) modules.push(module);
+      const members = this.#namespaces.get(name);
+      if (!members) continue;
+      bindings.push([name, -1]);
+      for (const member of everything || isUsedWhole(code, name) ? members.keys() : words) {
+        const binding = members.get(member);
+        if (binding) bindings.push(binding);
+      }
+    }
+    return {
+      bindings,
+      modules,
+      usesState: everything || words.has("state"),
+      usesChance: everything || CHANCE.some((word) => words.has(word)),
+      mayNeedApproval: bindings.some(([, index]) => index >= 0 && this.#entries[index]?.tool.needsApproval),
+    };
+  }
+}
+
+/** Whether `name` ever stands without `.member` after it, as in `name[key]` or `Object.keys(name)`. */
+function isUsedWhole(code: string, name: string): boolean {
+  for (let at = code.indexOf(name); at >= 0; at = code.indexOf(name, at + 1)) {
+    const end = at + name.length;
+    MEMBER_ACCESS.lastIndex = end;
+    if (/\w/.test(code[end] ?? "")) continue;
+    if (!MEMBER_ACCESS.test(code) || code[MEMBER_ACCESS.lastIndex] === "[") return true;
+  }
+  return false;
+}

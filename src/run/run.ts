@@ -1,0 +1,320 @@
+import type { Limits } from "../code-mode/limits";
+import type { Settings } from "../code-mode/settings";
+import type { Approver, RunError, RunOptions } from "../code-mode/types";
+import type { Journal } from "../durable/journal";
+import type { Isolate, Tenant } from "../pool/isolate";
+import type { Applicant, Pool } from "../pool/pool";
+import type { CatalogEntry, ToolCallContext } from "../tools/types";
+import { decode } from "../wire/codec";
+import { type Message, Op, PARSER_BUNDLE, ProtocolError } from "../wire/messages";
+import { Calls, type CallsOwner } from "./calls";
+import { Deadline } from "./deadline";
+import { errorOfFailure, memoryError, runError } from "./errors";
+import { GuestTimers } from "./guest-timers";
+import { awaitBundles, launch, type Program, sendBundle } from "./launch";
+import { RunLog } from "./log";
+import { type Emit, Trace } from "./trace";
+
+export interface RunSetup {
+  settings: Settings;
+  entries: readonly CatalogEntry[];
+  pool: Pool;
+  program: Program;
+  options: RunOptions;
+  journal: Journal | undefined;
+  emit: Emit | undefined;
+  /** Runs a function in the async context of `run`'s caller. */
+  scope: <Args extends unknown[]>(work: (...args: Args) => void, ...args: Args) => void;
+}
+
+/** One program, from the queue to its end. The public fields are final once `done` settles. */
+export class Run implements Applicant, Tenant, CallsOwner {
+  readonly done: Promise<void>;
+  readonly log: RunLog;
+  readonly trace: Trace;
+  error: RunError | undefined;
+  returned: { value: unknown } | undefined;
+  /** The session's encoded state, as the program left it. */
+  state: string | undefined;
+  paused = false;
+  ended = false;
+
+  readonly limits: Limits;
+  readonly approve: Approver | undefined;
+  readonly journal: Journal | undefined;
+  readonly callContext: ToolCallContext;
+  readonly #setup: RunSetup;
+  readonly #calls: Calls;
+  readonly #deadline: Deadline;
+  readonly #resolve: () => void;
+  readonly #onAbort = (): void => this.stop(runError("aborted", "The run was aborted."));
+  readonly #handle = (message: Message): void => this.#onMessage(message);
+  #isolate: Isolate | undefined;
+  #timers: GuestTimers | undefined;
+  #abort: AbortController | undefined;
+  #keptChars = 0;
+  #deliveries = 0;
+  #idleAt = -1;
+
+  constructor(setup: RunSetup) {
+    const { settings, options, journal } = setup;
+    this.#setup = setup;
+    this.limits = settings.limits;
+    this.approve = options.approve ?? settings.approve;
+    this.journal = journal;
+    this.callContext = new CallContext(this, options.context);
+    this.log = new RunLog(settings.limits.maxLogChars);
+    this.trace = new Trace(setup.emit);
+    this.#calls = new Calls(this, this.trace);
+    this.#deadline = new Deadline(settings.timeout, () => this.#onTimeout());
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.done = promise;
+    this.#resolve = resolve;
+  }
+
+  start(): void {
+    const { options, pool } = this.#setup;
+    if (options.signal?.aborted) this.#onAbort();
+    else options.signal?.addEventListener("abort", this.#onAbort);
+    if (!this.ended) this.#withBundles(this.#modules(), () => pool.request(this));
+  }
+
+  /** Ends the run now, and its isolate with it. */
+  stop(error: RunError): void {
+    if (this.ended) return;
+    this.error = error;
+    this.#end(0);
+  }
+
+  get signal(): AbortSignal {
+    this.#abort ??= new AbortController();
+    if (this.ended) this.#abortCalls();
+    return this.#abort.signal;
+  }
+
+  get congested(): boolean {
+    return this.#isolate?.congested === true;
+  }
+
+  onIsolate(isolate: Isolate): void {
+    const { program } = this.#setup;
+    const { journal } = this;
+    this.#isolate = isolate;
+    isolate.attach(this);
+    const tape = journal && program.reach.usesChance ? journal.tape : undefined;
+    launch(isolate, program, this.#modules(), tape, program.reach.mayNeedApproval || journal !== undefined);
+    journal?.replay?.redeliver((op, id, text) => this.deliver(op, id, text), this.trace);
+    if (!this.ended) this.#deadline.start();
+  }
+
+  onRefused(kind: "busy" | "crash", message: string): void {
+    this.stop(runError(kind, message));
+  }
+
+  onLost(kind: "memory" | "crash", detail: string): void {
+    const { memoryLimit } = this.#setup.settings;
+    this.stop(
+      kind === "memory" ? memoryError(memoryLimit) : runError(kind, `The sandbox was lost: ${detail}.`),
+    );
+  }
+
+  onMessage(message: Message): void {
+    this.#setup.scope(this.#handle, message);
+  }
+
+  onDrained(): void {
+    this.#setup.scope(() => this.#calls.startQueued());
+  }
+
+  deliver(op: number, id: number, text: string): void {
+    if (this.ended) return;
+    this.#deliveries++;
+    this.#deadline.start();
+    this.#isolate?.send(op, id, text);
+  }
+
+  keep(chars: number): boolean {
+    this.#keptChars += chars;
+    const { maxTraceChars } = this.limits;
+    if (this.#keptChars > maxTraceChars) {
+      this.stop(
+        runError("limit", `The run's calls add up to more than the limit of ${maxTraceChars} characters.`),
+      );
+    }
+    return !this.ended;
+  }
+
+  async commit(): Promise<void> {
+    const error = await this.journal?.commit();
+    if (error) this.stop(error);
+  }
+
+  onWaitChange(): void {
+    if (this.ended) return;
+    if (this.#idleAt !== this.#deliveries || !this.#calls.onlyAwaitApproval) this.#deadline.start();
+    else if (this.approve) this.#deadline.stop();
+    else this.#pause();
+  }
+
+  #modules(): string[] {
+    const { modules, usesChance } = this.#setup.program.reach;
+    return this.journal && usesChance ? ["repeatable", ...modules] : modules;
+  }
+
+  #withBundles(names: string[], next: () => void): void {
+    const building = awaitBundles(names);
+    if (!building) next();
+    else {
+      building.then(
+        () => this.ended || next(),
+        (error) => this.stop(runError("crash", `A part of the sandbox could not be built: ${error}`)),
+      );
+    }
+  }
+
+  #onMessage({ op, id, text }: Message): void {
+    const { settings, emit } = this.#setup;
+    const replay = this.journal?.replay;
+    switch (op) {
+      case Op.Call:
+        return this.#onCall(id, text);
+      case Op.Returned:
+        this.returned = { value: decode(text) };
+        return;
+      case Op.End:
+        if (this.#calls.open > 0 || !(this.returned || this.error))
+          throw new ProtocolError("the run ended too early");
+        return this.#goLive() ? this.#end(id) : undefined;
+      case Op.Failed:
+        this.error = errorOfFailure(id, text, settings.memoryLimit);
+        return this.error.kind === "memory" ? this.#end(0) : undefined;
+      case Op.Log:
+      case Op.LogFull: {
+        const line = op === Op.Log ? this.log.add(text) : this.log.cut();
+        return line === undefined || replay ? undefined : emit?.({ type: "log", line });
+      }
+      case Op.SetTimer:
+        return replay?.alreadyFires(id) ? undefined : this.#setTimer(id, Number(text));
+      case Op.ClearTimer:
+        return this.#timers?.clear(id);
+      case Op.Idle:
+        this.#idleAt = id;
+        return id === this.#deliveries && this.#goLive() ? this.onWaitChange() : undefined;
+      case Op.Tape:
+        return this.keep(text.length) ? this.journal?.noteTape(text) : undefined;
+      case Op.State:
+        this.state = text;
+        return;
+      case Op.NeedParser:
+        return this.#withBundles([PARSER_BUNDLE], () => sendBundle(this.#isolate as Isolate, PARSER_BUNDLE));
+      default:
+        throw new ProtocolError(`unknown kind ${op}`);
+    }
+  }
+
+  #onCall(id: number, text: string): void {
+    const split = text.indexOf("\n");
+    const entry = this.#setup.entries[Number(text.slice(0, split))];
+    if (entry === undefined || id !== this.trace.calls.length)
+      throw new ProtocolError("a call is out of place");
+    const { maxCalls } = this.limits;
+    if (id >= maxCalls) {
+      this.stop(runError("limit", `The program made more than the limit of ${maxCalls} tool calls.`));
+      return;
+    }
+    if (!this.keep(text.length)) return;
+    const encoded = text.slice(split + 1);
+    const args = decode(encoded);
+    if (!Array.isArray(args)) throw new ProtocolError("a call has no arguments");
+    const call = this.trace.add(entry, args);
+    const diverged = this.journal?.noteCall(call, encoded);
+    if (diverged) this.stop(diverged);
+    else if (!this.journal?.replay) this.#calls.admit(call);
+  }
+
+  #setTimer(id: number, delayMs: number): void {
+    const fire = (fired: number): void => {
+      this.journal?.noteFire(fired);
+      if (!this.journal || this.keep(16)) this.deliver(Op.Fire, fired, "");
+    };
+    this.#timers ??= new GuestTimers(fire, this.journal?.replay !== undefined);
+    this.#timers.set(id, delayMs);
+    const { maxTimers } = this.limits;
+    if (this.#timers.size > maxTimers)
+      this.stop(runError("limit", `The program has more than ${maxTimers} timers pending.`));
+  }
+
+  /** Ends a replay, if one is going on, and takes up what it left open. False if that ended the run. */
+  #goLive(): boolean {
+    if (!this.journal?.replay) return true;
+    const diverged = this.journal.endReplay(this.trace.calls.length);
+    if (diverged) this.stop(diverged);
+    for (const call of this.trace.calls) if (call.stage !== "done" && !this.ended) this.#calls.admit(call);
+    if (!this.ended) this.#timers?.release();
+    return !this.ended;
+  }
+
+  /** A program that has already failed has nothing to come back to. */
+  #pause(): void {
+    this.paused = this.error === undefined;
+    this.#end(0);
+  }
+
+  #onTimeout(): void {
+    const waiting = this.trace.waitingFor();
+    const cause = waiting
+      ? `It was still waiting for: ${waiting}.`
+      : "No tool call was pending: look for an endless loop or a long timer.";
+    // The program's own error says more than the wait for its leftover calls does.
+    this.stop(
+      this.error ??
+        runError(
+          "timeout",
+          `The run took longer than its limit of ${this.#setup.settings.timeout} ms. ${cause}`,
+        ),
+    );
+  }
+
+  /** `residentKb` is 0 unless the isolate is fit for another run. */
+  #end(residentKb: number): void {
+    const { pool, options } = this.#setup;
+    this.ended = true;
+    this.#deadline.stop();
+    this.#timers?.clearAll();
+    options.signal?.removeEventListener("abort", this.#onAbort);
+    if (this.#isolate) {
+      this.#isolate.detach(residentKb);
+      pool.release(this.#isolate);
+    } else pool.leave(this);
+    if (this.error) this.#setup.scope(() => this.trace.abandon());
+    this.#abortCalls();
+    this.#resolve();
+  }
+
+  #abortCalls(): void {
+    const { error } = this;
+    if (error && (error.kind !== "thrown" || this.#calls.open > 0))
+      this.#abort?.abort(
+        new DOMException(error.message, error.kind === "timeout" ? "TimeoutError" : "AbortError"),
+      );
+  }
+}
+
+/** Most handlers never look at `signal`, so it is made on demand. It is an own field, so that spreading keeps it. */
+class CallContext implements ToolCallContext {
+  static readonly #signal: PropertyDescriptor = {
+    enumerable: true,
+    get(this: CallContext) {
+      return this.#run.signal;
+    },
+  };
+  declare readonly signal: AbortSignal;
+  readonly context: unknown;
+  readonly #run: Run;
+
+  constructor(run: Run, context: unknown) {
+    this.#run = run;
+    this.context = context;
+    Object.defineProperty(this, "signal", CallContext.#signal);
+  }
+}

@@ -1,0 +1,105 @@
+import type { Attachment, RunEvent, ToolCall } from "../code-mode/types";
+import type { CatalogEntry } from "../tools/types";
+
+export interface Call {
+  readonly id: number;
+  readonly entry: CatalogEntry;
+  readonly record: ToolCall;
+  stage: "queued" | "approval" | "running" | "done";
+  input: unknown;
+  startedAt: number;
+  /** For the model's text, should the run fail: a small result as it is, a large one's shape. */
+  returned: { value: unknown } | { shape: string } | undefined;
+}
+
+type WithoutRunId<Event> = Event extends unknown ? Omit<Event, "runId"> : never;
+export type Emit = (event: WithoutRunId<RunEvent>) => void;
+
+const MAX_KEPT_RESULT_CHARS = 2048;
+export const UNKNOWN_OUTCOME = "Unknown outcome: the call had started, and the run ended before it did.";
+
+function shapeOf(value: unknown): string {
+  return (require("../code-mode/reply/shape") as typeof import("../code-mode/reply/shape")).shapeOf(value);
+}
+
+/** A run's calls, in the order that the program made them. */
+export class Trace {
+  readonly calls: Call[] = [];
+  readonly attachments: Attachment[] = [];
+  readonly #emit: Emit | undefined;
+
+  constructor(emit: Emit | undefined) {
+    this.#emit = emit;
+  }
+
+  add(entry: CatalogEntry, args: unknown[]): Call {
+    const record: ToolCall = { name: entry.name, args, durationMs: 0, ok: false };
+    const call: Call = {
+      id: this.calls.length,
+      entry,
+      record,
+      stage: "queued",
+      input: undefined,
+      startedAt: 0,
+      returned: undefined,
+    };
+    this.calls.push(call);
+    return call;
+  }
+
+  start(call: Call): void {
+    call.stage = "running";
+    call.startedAt = performance.now();
+    this.#emit?.({ type: "call-start", callId: call.id, name: call.record.name, args: call.record.args });
+  }
+
+  end(call: Call, error: string | undefined): void {
+    // A call that is refused starts and ends at once, so that events always come in pairs.
+    if (call.stage !== "running") this.start(call);
+    call.stage = "done";
+    call.record.durationMs = performance.now() - call.startedAt;
+    call.record.ok = error === undefined;
+    if (error !== undefined) call.record.error = error;
+    this.#emit?.({ type: "call-end", callId: call.id, call: call.record });
+  }
+
+  noteReturned(call: Call, value: unknown, chars: number): void {
+    call.returned = chars <= MAX_KEPT_RESULT_CHARS ? { value } : { shape: shapeOf(value) };
+  }
+
+  /** Such as `a, b (3 calls)`. */
+  waitingFor(): string {
+    const open = Map.groupBy(
+      this.calls.filter(({ stage }) => stage !== "done"),
+      ({ entry }) => entry.callee,
+    );
+    return [...open]
+      .slice(0, 20)
+      .map(([name, { length }]) => (length > 1 ? `${name} (${length} calls)` : name))
+      .join(", ");
+  }
+
+  /** Ends the calls that the run leaves unfinished. */
+  abandon(): void {
+    for (const call of this.calls) {
+      if (call.stage !== "done")
+        this.end(call, call.stage === "running" ? UNKNOWN_OUTCOME : "Not run: the run ended first.");
+    }
+  }
+
+  /** The finished calls. */
+  records(): ToolCall[] {
+    const records: ToolCall[] = [];
+    for (const { stage, record } of this.calls) if (stage === "done") records.push(record);
+    return records;
+  }
+
+  /** Gives the shape of what a call returned. */
+  shapes(): (record: ToolCall) => string | undefined {
+    const returns = new Map(this.calls.map(({ record, returned }) => [record, returned]));
+    return (record) => {
+      const returned = returns.get(record);
+      return returned && ("shape" in returned ? returned.shape : shapeOf(returned.value));
+    };
+  }
+}

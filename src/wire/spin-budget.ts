@@ -1,0 +1,29 @@
+const MAX_SKIPPED_WAITS = 128;
+
+/** Decides whether a wait begins by spinning. Spins that do not pay become rarer and rarer. */
+export class SpinBudget {
+  readonly #limitMs: number;
+  #penalty = 0;
+  #waitsToSkip = 0;
+
+  constructor(limitMs: number) {
+    this.#limitMs = limitMs;
+  }
+
+  /** How many ms this wait may spin. If above 0, the caller reports with `spent`. */
+  allowance(): number {
+    if (this.#waitsToSkip === 0) return this.#limitMs;
+    this.#waitsToSkip--;
+    return 0;
+  }
+
+  /** A spin that lost its core to other work also ends past the limit, and so counts as a miss. */
+  spent(ms: number): void {
+    if (ms < this.#limitMs) {
+      this.#penalty *= 0.9;
+      return;
+    }
+    this.#waitsToSkip = Math.floor(this.#penalty);
+    this.#penalty = Math.min(this.#penalty * 2 + 0.5, MAX_SKIPPED_WAITS);
+  }
+}
