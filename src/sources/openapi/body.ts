@@ -1,0 +1,118 @@
+import { isBinary } from "./dialect";
+import { type Fields, fieldsOf, isFields, type References, textOf } from "./document";
+import { UnsupportedError } from "./errors";
+import { stringifyJson } from "./json";
+import { essenceOf, kindOf, type MediaKind, preferred } from "./media";
+import type { Operation } from "./operations";
+import { joinPairs, pairsOf, scalarText, serializationOf } from "./styles";
+
+export interface RequestBody {
+  readonly kind: MediaKind;
+  readonly mediaType: string;
+  readonly required: boolean;
+  readonly description: string;
+  readonly schema: unknown;
+  /** How each field of a form is written. */
+  readonly encoding: Fields;
+  /** The fields of a multipart form that are files. */
+  readonly files: ReadonlySet<string>;
+}
+
+export interface EncodedBody {
+  readonly contentType: string;
+  readonly bytes: Uint8Array<ArrayBuffer>;
+}
+
+export function bodyOf({ method, fields }: Operation, references: References): RequestBody | undefined {
+  const body = references.resolve(fields.requestBody);
+  const content = fieldsOf(body.content);
+  const declared = preferred(Object.keys(content));
+  const required = body.required === true;
+  if (declared === undefined) return undefined;
+  if (method === "GET" || method === "HEAD") {
+    if (required) throw new UnsupportedError(`It needs a body, which fetch cannot send with ${method}.`);
+    return undefined;
+  }
+
+  const { schema, encoding } = fieldsOf(content[declared]);
+  const isStructured = references.parts(schema).some(hasStructure);
+  const mediaType = concreteType(declared, isStructured);
+  const kind = kindOf(mediaType);
+  if (
+    ((kind === "text" || kind === "bytes") && isStructured) ||
+    /^multipart\/(?!form-data)/i.test(mediaType)
+  ) {
+    throw new UnsupportedError(`Its body is ${mediaType}. Only JSON, forms, text and bytes can be written.`);
+  }
+  const isFile = (property: unknown) =>
+    references.parts(property).some((part) => isBinary(part) || references.parts(part.items).some(isBinary));
+  const properties = kind === "multipart" ? [...references.properties(schema)] : [];
+  return {
+    kind,
+    mediaType,
+    required,
+    description: textOf(body.description),
+    schema: kind === "bytes" ? { format: "binary" } : (schema ?? DEFAULT_SCHEMAS[kind]),
+    encoding: fieldsOf(encoding),
+    files: new Set(properties.filter(([, property]) => isFile(property)).map(([name]) => name)),
+  };
+}
+
+const DEFAULT_SCHEMAS = {
+  json: {},
+  form: { type: "object" },
+  multipart: { type: "object" },
+  text: { type: "string" },
+};
+
+function hasStructure({ type, properties }: Fields): boolean {
+  return type === "object" || type === "array" || properties !== undefined;
+}
+
+/** A request has to name one type where the document gives a range. */
+function concreteType(mediaType: string, isStructured: boolean): string {
+  if (!mediaType.includes("*")) return mediaType;
+  if (isStructured || kindOf(mediaType) === "json") return "application/json";
+  return kindOf(mediaType) === "text" ? "text/plain" : "application/octet-stream";
+}
+
+export async function encodeBody(body: RequestBody, value: unknown): Promise<EncodedBody> {
+  const { kind, mediaType } = body;
+  if (kind === "json" && !(value instanceof Uint8Array)) return encoded(mediaType, stringifyJson(value));
+  if (kind === "form" && isFields(value)) return encoded(mediaType, formText(body, value));
+  if (kind !== "multipart")
+    return encoded(mediaType, value instanceof Uint8Array ? value : scalarText(value));
+  const form = new Response(formData(body, fieldsOf(value)));
+  return encoded(form.headers.get("content-type") as string, await form.bytes());
+}
+
+function encoded(contentType: string, data: string | Uint8Array): EncodedBody {
+  return { contentType, bytes: Buffer.from(data) };
+}
+
+function formText({ encoding }: RequestBody, form: Fields): string {
+  const pairs = Object.entries(form).flatMap(([name, value]) => {
+    const fields = fieldsOf(encoding[name]);
+    // A field with no style of its own goes by its content type, which for an object is JSON.
+    const isStyled = ["style", "explode", "allowReserved"].some((keyword) => keyword in fields);
+    const isJson = !isStyled && (isFields(value) || kindOf(textOf(fields.contentType)) === "json");
+    return pairsOf(serializationOf(name, fields, "form"), isJson ? scalarText(value) : value);
+  });
+  return joinPairs(pairs, "&");
+}
+
+function formData({ encoding, files }: RequestBody, form: Fields): FormData {
+  const data = new FormData();
+  for (const [name, value] of Object.entries(form)) {
+    const [declared = ""] = textOf(fieldsOf(encoding[name]).contentType).split(",");
+    const isJson = kindOf(declared) === "json";
+    const type = declared && !declared.includes("*") ? essenceOf(declared) : "application/octet-stream";
+    for (const item of Array.isArray(value) && !isJson ? value : [value]) {
+      if (item === null || item === undefined) continue;
+      const content = item instanceof Uint8Array ? new Uint8Array(item) : scalarText(item);
+      if (typeof content === "string" && !files.has(name) && !isJson) data.append(name, content);
+      else data.append(name, new Blob([content], { type }), name);
+    }
+  }
+  return data;
+}

@@ -1,0 +1,51 @@
+import type { JsonSchema } from "../../tools/types";
+import { type Fields, fieldsOf, listOf } from "./document";
+
+export const BYTES: JsonSchema = { type: "Uint8Array" };
+export const UPLOAD: JsonSchema = { anyOf: [{ type: "string" }, BYTES] };
+
+/** Raw bytes, as 3.0 and 3.1 spell them. */
+export function isBinary({ type, format, contentMediaType, contentEncoding }: Fields): boolean {
+  if (format === "binary" || type === "file") return true;
+  return (
+    typeof contentMediaType === "string" && !contentEncoding && !/^text\/|json|xml/.test(contentMediaType)
+  );
+}
+
+/** In 3.0, `exclusiveMinimum: true` qualifies `minimum`. Since then it holds the bound itself. */
+export function withModernBounds(schema: JsonSchema): JsonSchema {
+  for (const [exclusive, bound] of [
+    ["exclusiveMinimum", "minimum"],
+    ["exclusiveMaximum", "maximum"],
+  ] as const) {
+    const flag = schema[exclusive];
+    if (typeof flag !== "boolean") continue;
+    delete schema[exclusive];
+    if (flag && bound in schema) {
+      schema[exclusive] = schema[bound];
+      delete schema[bound];
+    }
+  }
+  return schema;
+}
+
+/** Applies 3.0's `nullable` as authors mean it: beside a `$ref`, an `enum` or a combination too. */
+export function withNull(schema: JsonSchema, { nullable }: Fields): JsonSchema {
+  if (nullable !== true) return schema;
+  if (["$ref", "allOf", "anyOf", "oneOf", "const"].some((keyword) => keyword in schema)) {
+    const { description, ...rest } = schema;
+    return { anyOf: [rest, { type: "null" }], ...(description ? { description } : {}) };
+  }
+  if (schema.type) schema.type = [...new Set([schema.type, "null"].flat())];
+  if (Array.isArray(schema.enum)) schema.enum = [...new Set([...schema.enum, null])];
+  return schema;
+}
+
+/** A body's defaults are never filled in, so one must not make a required property look optional. */
+export function dropRequiredDefaults(schema: JsonSchema): void {
+  const properties = fieldsOf(schema.properties);
+  for (const name of listOf(schema.required).map(String)) {
+    const { default: fallback, ...rest } = fieldsOf(properties[name]);
+    if (fallback !== undefined) properties[name] = rest;
+  }
+}

@@ -1,0 +1,134 @@
+import { unescape as percentDecode } from "node:querystring";
+import { UnsupportedError } from "./errors";
+
+/** An object in the document. Real documents break the specification, so each field is checked where read. */
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const textOf = (value: unknown): string => (typeof value === "string" ? value.trim() : "");
+
+/** Reads an OpenAPI document from JSON or YAML text. */
+export function parseOpenApi(text: string): Fields {
+  const isJson = /^\s*(\{|\/[/*])/.test(text);
+  let parsed: unknown;
+  try {
+    parsed = isJson ? Bun.JSONC.parse(text) : Bun.YAML.parse(text);
+  } catch (cause) {
+    const { message, line } = cause as SyntaxError & { line?: number };
+    const place = line ? ` at line ${line}` : "";
+    throw new SyntaxError(
+      `The OpenAPI document is not valid ${isJson ? "JSON" : "YAML"}${place}: ${message}`,
+    );
+  }
+  // A closing `---` makes an empty second document.
+  const documents = Array.isArray(parsed) ? parsed.filter((document) => document !== null) : [];
+  return checkedDocument(documents.length === 1 ? documents[0] : parsed);
+}
+
+export function checkedDocument(document: unknown): Fields {
+  const { openapi, swagger } = fieldsOf(document);
+  if (swagger !== undefined) {
+    throw new TypeError("This is a Swagger 2.0 document. Convert it to OpenAPI 3.0 or 3.1 first.");
+  }
+  if (!isFields(document) || openapi === undefined) {
+    throw new TypeError(
+      'This is not an OpenAPI document: it needs a top-level field such as "openapi": "3.1.0".',
+    );
+  }
+  // YAML reads an unquoted 3.0 as the number 3.
+  if (!/^3(\.[01](\.|$)|$)/.test(String(openapi))) {
+    throw new TypeError(`OpenAPI ${openapi} is not supported: the document must be 3.0 or 3.1.`);
+  }
+  return document;
+}
+
+/** Follows references inside one document. It never fetches. */
+export class References {
+  readonly #root: Fields;
+  #anchors: Map<string, Fields> | undefined;
+
+  constructor(root: Fields) {
+    this.#root = root;
+  }
+
+  /** Undefined if the reference is remote or dangling. */
+  target(ref: string): unknown {
+    if (!ref.startsWith("#/")) return this.#anchored(ref);
+    let node: unknown = this.#root;
+    for (const part of ref.slice(2).split("/")) {
+      const key = pointerKey(part);
+      if (typeof node !== "object" || node === null || !Object.hasOwn(node, key)) return undefined;
+      node = (node as Fields)[key];
+    }
+    return node;
+  }
+
+  /** The object at the end of a chain of references, with the fields that were written beside them. */
+  resolve(value: unknown): Fields {
+    const seen = new Set<string>();
+    let node = fieldsOf(value);
+    while (typeof node.$ref === "string") {
+      const { $ref, ...siblings } = node;
+      const target = this.target($ref);
+      if (seen.has($ref)) throw new UnsupportedError(`The reference ${$ref} leads back to itself.`);
+      if (!isFields(target)) {
+        const fault = $ref.startsWith("#") ? "leads nowhere" : "is remote: bundle the document into one file";
+        throw new UnsupportedError(`The reference ${$ref} ${fault}.`);
+      }
+      seen.add($ref);
+      node = { ...target, ...siblings };
+    }
+    return node;
+  }
+
+  /** For a part that an operation can do without, such as the type of its reply. */
+  resolveOrEmpty(value: unknown): Fields {
+    try {
+      return this.resolve(value);
+    } catch {
+      return {};
+    }
+  }
+
+  /** A schema, and every schema that it takes in through `$ref` and `allOf`. */
+  parts(schema: unknown): Fields[] {
+    const parts = new Set([schema]);
+    for (const part of parts) {
+      const { $ref, allOf } = fieldsOf(part);
+      if (typeof $ref === "string") parts.add(this.target($ref));
+      for (const member of listOf(allOf)) parts.add(member);
+    }
+    return [...parts].filter(isFields);
+  }
+
+  /** The properties of all of a schema's parts. Its own come before those that it takes in. */
+  properties(schema: unknown): Map<string, unknown> {
+    const parts = this.parts(schema).reverse();
+    return new Map(parts.flatMap((part) => Object.entries(fieldsOf(part.properties))));
+  }
+
+  /** In 3.1 a schema may be referred to by its `$id` or its `$anchor`. */
+  #anchored(ref: string): Fields | undefined {
+    if (!this.#anchors) {
+      this.#anchors = new Map();
+      const nodes = new Set<Fields>([this.#root]);
+      for (const node of nodes) {
+        if (typeof node.$id === "string") this.#anchors.set(node.$id, node);
+        if (typeof node.$anchor === "string") this.#anchors.set(`#${node.$anchor}`, node);
+        for (const child of Object.values(node))
+          if (typeof child === "object" && child) nodes.add(child as Fields);
+      }
+    }
+    return this.#anchors.get(ref);
+  }
+}
+
+/** One part of a JSON Pointer in a URI fragment. A stray `%` stays as it is. */
+export function pointerKey(part: string): string {
+  return percentDecode(part).replaceAll("~1", "/").replaceAll("~0", "~");
+}

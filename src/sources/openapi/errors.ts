@@ -1,0 +1,19 @@
+const MAX_QUOTED_BODY = 2000;
+
+/** Keeps one operation out of the namespace, and becomes its `reason`. */
+export class UnsupportedError extends Error {}
+
+/** A reply whose status is not 2xx. */
+export class HttpError extends Error {
+  override readonly name = "HttpError";
+  readonly status: number;
+  /** Parsed if it is JSON, text if it is not. */
+  readonly body: unknown;
+
+  constructor(operation: string, status: number, text: string, body: unknown) {
+    const quoted = text.length > MAX_QUOTED_BODY ? `${text.slice(0, MAX_QUOTED_BODY).toWellFormed()}…` : text;
+    super(`${operation} failed with HTTP ${status}${quoted && `: ${quoted}`}`);
+    this.status = status;
+    this.body = body;
+  }
+}

@@ -1,0 +1,25 @@
+/** `JSON.rawJSON` and the reviver's third argument, which older TypeScript libraries lack. */
+const exact = JSON as unknown as {
+  rawJSON(text: string): unknown;
+  parse(
+    text: string,
+    reviver: (key: string, value: unknown, context: { source: string }) => unknown,
+  ): unknown;
+};
+
+/** An integer too large for a number becomes a BigInt: rounded, it would name another record. */
+export function parseJson(text: string): unknown {
+  if (!/(?<![\w".])\d{16}/.test(text)) return JSON.parse(text);
+  return exact.parse(text, (_key, value, { source }) =>
+    typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source)
+      ? BigInt(source)
+      : value,
+  );
+}
+
+export function stringifyJson(value: unknown): string {
+  return JSON.stringify(value, (_key, item) => {
+    if (typeof item === "bigint") return exact.rawJSON(String(item));
+    return item instanceof Uint8Array ? item.toBase64() : item;
+  });
+}

@@ -1,0 +1,22 @@
+export type MediaKind = "json" | "form" | "multipart" | "text" | "bytes";
+
+/** `Text/HTML; charset=utf-8` gives `text/html`. */
+export function essenceOf(mediaType: string): string {
+  return mediaType.replace(/;.*/s, "").trim().toLowerCase();
+}
+
+export function kindOf(mediaType: string): MediaKind {
+  const essence = essenceOf(mediaType);
+  if (/[/+]json$/.test(essence)) return "json";
+  if (essence === "application/x-www-form-urlencoded") return "form";
+  if (essence === "multipart/form-data") return "multipart";
+  const isText = /^text\/|[/+.-](xml|yaml|ndjson|jsonl|javascript|graphql|sql|csv|diff|patch)$/.test(essence);
+  return isText || /charset=(?!binary)/i.test(mediaType) ? "text" : "bytes";
+}
+
+/** The media type that a program can do most with. */
+export function preferred(mediaTypes: readonly string[]): string | undefined {
+  const kinds: MediaKind[] = ["json", "form", "multipart", "text", "bytes"];
+  const rank = (type: string) => (essenceOf(type) === "application/json" ? -1 : kinds.indexOf(kindOf(type)));
+  return mediaTypes.toSorted((a, b) => rank(a) - rank(b))[0];
+}

@@ -1,0 +1,64 @@
+import type { SchemaTool } from "../../tools/types";
+import { approvalsFor } from "../mcp/approval-rule";
+import { Credentials } from "./credentials";
+import { checkedDocument, parseOpenApi, References } from "./document";
+import { UnsupportedError } from "./errors";
+import { type Api, toolOf } from "./operation-tool";
+import { operationsOf } from "./operations";
+import { SchemaConverter } from "./schemas";
+import { checkedBaseUrl, NoServerError, serverOf } from "./servers";
+import type { OpenApiOptions, UnsupportedOperation } from "./types";
+
+/** In base64 this still fits in one value of a run. */
+const DEFAULT_MAX_BODY_BYTES = 10 * 2 ** 20;
+const unsupportedIn = new WeakMap<object, UnsupportedOperation[]>();
+
+/** A namespace with one tool for each operation of an OpenAPI 3.0 or 3.1 document, parsed or as text. */
+export function openApiTools(spec: unknown, options: OpenApiOptions = {}): Record<string, SchemaTool> {
+  const document = typeof spec === "string" ? parseOpenApi(spec) : checkedDocument(spec);
+  const { maxBodyBytes = DEFAULT_MAX_BODY_BYTES, include = () => true, fetch, followRedirect } = options;
+  if (!Number.isSafeInteger(maxBodyBytes) || maxBodyBytes < 1) {
+    throw new TypeError("maxBodyBytes must be a whole number, 1 or more.");
+  }
+  const baseUrl = options.baseUrl === undefined ? undefined : checkedBaseUrl(options.baseUrl);
+  const references = new References(document);
+  const credentials = new Credentials(options, baseUrl, document, references);
+  const api: Api = {
+    references,
+    credentials,
+    maxBodyBytes,
+    transport: { fetch, followRedirect, query: credentials.query },
+    requestSchemas: new SchemaConverter(references, "request"),
+    replySchemas: new SchemaConverter(references, "reply"),
+  };
+
+  const operations = operationsOf(document, references);
+  const needsApproval = approvalsFor(operations, options.needsApproval);
+  const tools: [string, SchemaTool][] = [];
+  const unsupported: UnsupportedOperation[] = [];
+  let noServer: NoServerError | undefined;
+  for (const operation of operations.filter((each) => include(each))) {
+    const { name, method, path, fault } = operation;
+    try {
+      if (fault) throw new UnsupportedError(fault);
+      const server = baseUrl ?? serverOf(operation, document, options);
+      tools.push([name, toolOf(operation, server, api, needsApproval(operation))]);
+    } catch (error) {
+      if (!(error instanceof UnsupportedError)) throw error;
+      if (error instanceof NoServerError) noServer ??= error;
+      unsupported.push({ name, method, path, reason: error.message });
+    }
+  }
+  if (noServer && tools.length === 0) throw new TypeError(noServer.message);
+  const namespace = Object.fromEntries(tools);
+  unsupportedIn.set(namespace, unsupported);
+  return namespace;
+}
+
+/** The operations that `openApiTools` left out of this namespace, each with its reason. */
+export function unsupportedOperations(namespace: object): UnsupportedOperation[] {
+  const unsupported = unsupportedIn.get(namespace);
+  if (!unsupported)
+    throw new TypeError("unsupportedOperations needs the very object that openApiTools returned.");
+  return [...unsupported];
+}

@@ -1,0 +1,80 @@
+import { defineTool } from "../../tools/define-tool";
+import type { NeedsApproval, SchemaTool, ToolCallContext } from "../../tools/types";
+import { bodyOf } from "./body";
+import type { Credentials } from "./credentials";
+import { type Fields, isFields, type References, textOf } from "./document";
+import { plainCopy } from "./input";
+import { inputSchemaOf } from "./input-schema";
+import type { Operation } from "./operations";
+import { parametersOf } from "./parameters";
+import { expectedReply, readReply } from "./reply";
+import { type Endpoint, requestOf } from "./request";
+import type { SchemaConverter } from "./schemas";
+import { send, type Transport } from "./send";
+import type { OperationInput } from "./types";
+
+/** What the operations of one document share. */
+export interface Api {
+  readonly references: References;
+  readonly credentials: Credentials;
+  readonly transport: Transport;
+  readonly maxBodyBytes: number;
+  readonly requestSchemas: SchemaConverter;
+  readonly replySchemas: SchemaConverter;
+}
+
+export function toolOf(
+  operation: Operation,
+  server: URL,
+  api: Api,
+  needsApproval: NeedsApproval,
+): SchemaTool {
+  const { name, method, path, annotations } = operation;
+  const { references, credentials, maxBodyBytes } = api;
+  const body = bodyOf(operation, references);
+  const declared = parametersOf(operation, references, body !== undefined);
+  const parameters = declared.filter((parameter) => !credentials.owns(parameter));
+  const hostKeys = declared.filter((parameter) => credentials.owns(parameter)).map(({ key }) => key);
+  const { accept, schema: returns } = expectedReply(operation, references, api.replySchemas);
+  const endpoint: Endpoint = { method, server, path, parameters, body, accept, credentials };
+
+  async function handler(input: unknown, { signal, context }: ToolCallContext): Promise<unknown> {
+    const request = await requestOf(endpoint, input as OperationInput, context);
+    if (request.body && request.body.bytes.length > maxBodyBytes) {
+      throw new RangeError(`The body is over the limit of ${maxBodyBytes} bytes. Send less at a time.`);
+    }
+    return readReply(await send(request, api.transport, signal), `${method} ${path}`, accept, maxBodyBytes);
+  }
+
+  const tool: SchemaTool = defineTool({
+    name,
+    description: descriptionOf(operation),
+    parameters: inputSchemaOf(parameters, body, api.requestSchemas),
+    ...(returns && { returns }),
+    annotations,
+    needsApproval,
+    handler,
+  });
+
+  // Validates a copy and keeps what was given. Defaults are the server's to apply: filled in here,
+  // a PATCH of one field would reset all the others.
+  const validate = tool.parse;
+  tool.parse = (args = {}, calledAs = name) => {
+    const input = plainCopy(args, maxBodyBytes, BigInt);
+    if (isFields(input)) for (const key of hostKeys) delete input[key];
+    const filled = validate(plainCopy(input, maxBodyBytes, Number), calledAs) as Fields;
+    const required = parameters
+      .filter((parameter) => parameter.required)
+      .map(({ key }) => [key, filled[key]]);
+    return { ...Object.fromEntries(required), ...(input as Fields) };
+  };
+  return tool;
+}
+
+function descriptionOf({ method, path, fields, item }: Operation): string {
+  const summary = textOf(fields.summary);
+  const details = textOf(fields.description);
+  const own = details.startsWith(summary) ? details : `${summary}\n${details}`.trim();
+  const text = own || textOf(item.summary) || textOf(item.description) || `${method} ${path}`;
+  return fields.deprecated === true ? `Deprecated. ${text}` : text;
+}

@@ -1,0 +1,112 @@
+import { MIMEType } from "node:util";
+import { image } from "../../tools/image";
+import type { JsonSchema } from "../../tools/types";
+import { BYTES } from "./dialect";
+import { fieldsOf, type References } from "./document";
+import { HttpError } from "./errors";
+import { parseJson } from "./json";
+import { essenceOf, kindOf, preferred } from "./media";
+import type { Operation } from "./operations";
+import type { SchemaConverter } from "./schemas";
+
+/** The formats that models can look at. */
+const VIEWABLE = /^image\/(png|jpeg|gif|webp)$/;
+
+export interface ExpectedReply {
+  readonly accept: string | undefined;
+  readonly schema: JsonSchema | undefined;
+}
+
+/** What a call gives when it succeeds: the union of the 2xx replies. */
+export function expectedReply(
+  operation: Operation,
+  references: References,
+  schemas: SchemaConverter,
+): ExpectedReply {
+  const responses = fieldsOf(operation.fields.responses);
+  const successes = Object.keys(responses).filter((status) => /^2(\d\d|XX)$/i.test(status));
+  // Beside other entries, `default` describes errors.
+  const statuses = Object.keys(responses).join() === "default" ? ["default"] : successes;
+  const mediaTypes = new Set<string>();
+  const alternatives = new Map<unknown, JsonSchema>();
+  for (const status of statuses) {
+    const content = fieldsOf(references.resolveOrEmpty(responses[status]).content);
+    const mediaType = preferred(Object.keys(content));
+    if (operation.method === "HEAD" || status === "204" || status === "205") {
+      alternatives.set("null", { type: "null" });
+    } else if (mediaType === undefined) {
+      // Many documents leave out a body that the server does send.
+      alternatives.set("unknown", {});
+    } else {
+      mediaTypes.add(mediaType);
+      const kind = mediaType === "*/*" ? "json" : kindOf(mediaType);
+      const { schema } = fieldsOf(content[mediaType]);
+      if (kind === "json") alternatives.set(fieldsOf(schema).$ref ?? schema, schemas.convert(schema));
+      else if (VIEWABLE.test(mediaType) || mediaType === "image/*") alternatives.set("unknown", {});
+      else if (kind === "text" || kind === "form") alternatives.set("string", { type: "string" });
+      else alternatives.set("bytes", BYTES);
+    }
+  }
+  if (alternatives.has("unknown") && alternatives.size > 1) {
+    alternatives.delete("unknown");
+    alternatives.set("null", { type: "null" });
+  }
+  const anyOf = [...alternatives.values()];
+  const schema = anyOf.length > 1 ? { anyOf } : anyOf[0];
+  return {
+    accept: [...mediaTypes].join(", ") || undefined,
+    schema: schema && !alternatives.has("unknown") ? { ...schema, $defs: schemas.defs } : undefined,
+  };
+}
+
+/** Gives JSON as a value, text as a string, a picture as an image, the rest as bytes, and nothing as null. */
+export async function readReply(
+  response: Response,
+  label: string,
+  accept: string | undefined,
+  maxBytes: number,
+) {
+  const { bytes, isWhole } = await readAtMost(response, maxBytes);
+  const expected = accept?.split(",")[0] ?? "application/octet-stream";
+  const contentType = response.headers.get("content-type") ?? expected;
+  if (!response.ok) {
+    const text = new TextDecoder().decode(bytes);
+    throw new HttpError(label, response.status, text, jsonOrText(text));
+  }
+  if (!isWhole) {
+    throw new RangeError(
+      `${label} succeeded, but its reply is over the limit of ${maxBytes} bytes. Ask for less at a time.`,
+    );
+  }
+  if (bytes.length === 0) return null;
+  const essence = essenceOf(contentType);
+  if (VIEWABLE.test(essence)) return image(bytes, essence);
+  const kind = kindOf(contentType);
+  if (kind === "bytes" || kind === "multipart") return bytes;
+  const charset = new MIMEType(contentType).params.get("charset") ?? "utf-8";
+  const text = new TextDecoder(charset as Bun.Encoding).decode(bytes);
+  // Plain text is what many servers call a body that they were not told the type of.
+  const isJson = kind === "json" || (essence === "text/plain" && kindOf(expected) === "json");
+  return isJson ? jsonOrText(text) : text;
+}
+
+/** The request has had its effect by now, so a body that is not the promised JSON is still handed over. */
+function jsonOrText(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Counts what arrives, after decompression, rather than trusting Content-Length. */
+async function readAtMost({ body }: Response, maxBytes: number) {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > maxBytes) break;
+  }
+  return { bytes: Bun.concatArrayBuffers(chunks, maxBytes, true), isWhole: size <= maxBytes };
+}

@@ -1,0 +1,105 @@
+import { type EncodedBody, encodeBody, type RequestBody } from "./body";
+import { type Credentials, cookieNames } from "./credentials";
+import { stringifyJson } from "./json";
+import { PATH_VARIABLE, type Parameter } from "./parameters";
+import { inlineText, joinPairs, type Pair, pairsOf, percentEncode } from "./styles";
+import type { OperationInput } from "./types";
+
+/** All that it takes to turn one operation's input into a request. */
+export interface Endpoint {
+  readonly method: string;
+  readonly server: URL;
+  readonly path: string;
+  readonly parameters: readonly Parameter[];
+  readonly body: RequestBody | undefined;
+  readonly accept: string | undefined;
+  readonly credentials: Credentials;
+}
+
+export interface ApiRequest {
+  readonly method: string;
+  readonly url: URL;
+  readonly headers: Headers;
+  readonly body: EncodedBody | undefined;
+}
+
+export async function requestOf(
+  endpoint: Endpoint,
+  input: OperationInput,
+  context: unknown,
+): Promise<ApiRequest> {
+  const values = new Map<Parameter, unknown>();
+  for (const parameter of endpoint.parameters) {
+    const value = Object.hasOwn(input, parameter.key) ? input[parameter.key] : undefined;
+    if (value !== undefined)
+      values.set(parameter, parameter.isJson ? stringifyJson(value) : exact(parameter, value));
+  }
+  const url = urlOf(endpoint, values);
+  const body =
+    endpoint.body && input.body !== undefined ? await encodeBody(endpoint.body, input.body) : undefined;
+  const headers = withParameters(await endpoint.credentials.headers(context), values);
+  if (endpoint.accept && !headers.has("accept")) headers.set("accept", endpoint.accept);
+  if (body) headers.set("content-type", body.contentType);
+  return { method: endpoint.method, url, headers, body };
+}
+
+function exact({ key }: Parameter, value: unknown): unknown {
+  if ([value].flat().every((item) => !Number.isInteger(item) || Number.isSafeInteger(item))) return value;
+  throw new RangeError(
+    `${key} is too large for a number to hold exactly. Write it as a BigInt, such as 123n.`,
+  );
+}
+
+function urlOf({ server, path, parameters, credentials }: Endpoint, values: Map<Parameter, unknown>): URL {
+  const expand = (template: string) =>
+    template.replace(PATH_VARIABLE, (_match, name: string) => {
+      const parameter = parameters.find((each) => each.place === "path" && each.name === name) as Parameter;
+      return inlineText(parameter, values.get(parameter), percentEncode);
+    });
+  // Some documents tell operations on one path apart by a fixed query or a fragment.
+  const [route = "", fixedQuery = ""] = path.replace(/#.*/s, "").split("?");
+  const segments = route.split(/\/(?![^{}]*\})/).map((template) => {
+    const segment = expand(template);
+    // No encoding protects these: URL parsers read %2E%2E as `..` too.
+    if (segment === template || !/^(\.|%2e){0,2}$/i.test(segment)) return segment;
+    throw new TypeError(`${template} cannot be "${segment}": the request would go to another path.`);
+  });
+
+  const url = new URL(server.origin + server.pathname.replace(/\/+$/, "") + segments.join("/"));
+  const query = joinPairs(queryPairs(values, credentials), "&");
+  url.search = [server.search.slice(1), expand(fixedQuery), query].filter(Boolean).join("&");
+  return url;
+}
+
+function queryPairs(values: Map<Parameter, unknown>, credentials: Credentials): Pair[] {
+  return [...values].flatMap(([parameter, value]) => {
+    const pairs = parameter.place === "query" ? pairsOf(parameter, value) : [];
+    // The keys of an exploded object become names in the query.
+    const clash = pairs.find(([name]) =>
+      credentials.owns({ place: "query", name: decodeURIComponent(name) }),
+    );
+    if (clash)
+      throw new TypeError(`${parameter.key} cannot set ${clash[0]}, which the host sets. Leave it out.`);
+    return pairs;
+  });
+}
+
+/** Adds to the host's headers and cookies, and never replaces one. */
+function withParameters(headers: Headers, values: Map<Parameter, unknown>): Headers {
+  const cookies: Pair[] = [];
+  for (const [parameter, value] of values) {
+    if (parameter.place === "cookie") cookies.push(...pairsOf(parameter, value));
+    if (parameter.place !== "header" || value === null || headers.has(parameter.name)) continue;
+    const text = inlineText(parameter, value, String);
+    if (/[^\t\x20-\x7e\xa0-\xff]/.test(text)) {
+      throw new TypeError(`${parameter.key} is sent as a header, so it must be one line of Latin-1 text.`);
+    }
+    headers.set(parameter.name, text);
+  }
+  if (cookies.length > 0) {
+    const hostCookies = cookieNames(headers);
+    const added = cookies.filter(([name]) => !hostCookies.includes(name));
+    headers.set("cookie", [headers.get("cookie"), joinPairs(added, "; ")].filter(Boolean).join("; "));
+  }
+  return headers;
+}

@@ -1,0 +1,140 @@
+import { toIdentifier } from "../../tools/identifiers";
+import type { JsonSchema } from "../../tools/types";
+import { BYTES, dropRequiredDefaults, isBinary, UPLOAD, withModernBounds, withNull } from "./dialect";
+import { type Fields, fieldsOf, isFields, listOf, pointerKey, type References } from "./document";
+
+const words = (text: string) => new Set(text.split(/\s+/));
+const ONE_SCHEMA = words(`items additionalItems additionalProperties unevaluatedItems unevaluatedProperties
+  propertyNames contains not if then else`);
+const SCHEMA_LISTS = words("allOf anyOf oneOf prefixItems items");
+const SCHEMA_MAPS = words("properties patternProperties dependentSchemas");
+const VALUES =
+  words(`type enum const default description deprecated format pattern minLength maxLength minimum
+  maximum exclusiveMinimum exclusiveMaximum multipleOf minItems maxItems uniqueItems minContains maxContains
+  minProperties maxProperties dependentRequired contentEncoding`);
+const COMBINERS = ["allOf", "anyOf", "oneOf"];
+const DEFS = "#/$defs/";
+/** Deeper schemas continue as a definition, which keeps the call stack short. */
+const MAX_INLINE_DEPTH = 50;
+
+/** Turns a document's schemas into JSON Schema, for one direction: what is sent, or what comes back. */
+export class SchemaConverter {
+  /** Everything that the converted schemas refer to. */
+  readonly defs: Record<string, unknown> = Object.create(null);
+  readonly #references: References;
+  readonly #isRequest: boolean;
+  readonly #names = new Map<Fields, string>();
+  readonly #lastSuffix = new Map<string, number>();
+  readonly #pending: [name: string, schema: Fields][] = [];
+  /** YAML anchors and dereferenced documents share objects, and may form cycles. */
+  readonly #converted = new Map<Fields, JsonSchema | "in progress">();
+
+  constructor(references: References, direction: "request" | "reply") {
+    this.#references = references;
+    this.#isRequest = direction === "request";
+  }
+
+  convert(schema: unknown): JsonSchema {
+    const converted = fieldsOf(this.#subschema(schema, 0));
+    for (let next = this.#pending.pop(); next; next = this.#pending.pop()) {
+      this.defs[next[0]] = this.#subschema(next[1], 0);
+    }
+    return converted;
+  }
+
+  /** The definitions that one converted schema reaches, so that it can be sent to a model on its own. */
+  defsOf(schema: JsonSchema): Fields {
+    const reached = new Map<string, unknown>();
+    const nodes = new Set<unknown>([schema]);
+    for (const node of nodes) {
+      const { $ref } = fieldsOf(node);
+      if (typeof $ref === "string") {
+        const name = $ref.slice(DEFS.length);
+        if (name in this.defs) nodes.add(reached.set(name, this.defs[name]).get(name));
+      }
+      for (const child of Object.values(node as Fields))
+        if (typeof child === "object" && child) nodes.add(child);
+    }
+    return Object.fromEntries(reached);
+  }
+
+  #subschema(schema: unknown, depth: number): JsonSchema | boolean {
+    if (typeof schema === "boolean") return schema;
+    if (!isFields(schema)) return {};
+    const known = this.#converted.get(schema);
+    if (typeof known === "object") return known;
+    if (known || depth > MAX_INLINE_DEPTH) return this.#refTo(schema, String(schema.title ?? "Schema"));
+    this.#converted.set(schema, "in progress");
+    const converted = this.#ownKeywords(schema, depth);
+    this.#converted.set(schema, converted);
+    return converted;
+  }
+
+  #ownKeywords(schema: Fields, depth: number): JsonSchema {
+    const inner = (subschema: unknown) => this.#subschema(subschema, depth + 1);
+    if (isBinary(schema)) {
+      const { description } = schema;
+      return withNull(
+        { ...(this.#isRequest ? UPLOAD : BYTES), ...(description ? { description } : {}) },
+        schema,
+      );
+    }
+    const converted: JsonSchema = {};
+    for (const [keyword, value] of Object.entries(schema)) {
+      if (VALUES.has(keyword)) converted[keyword] = value;
+      else if (keyword === "required" && Array.isArray(value)) converted.required = value.map(String);
+      else if (keyword === "$ref") Object.assign(converted, this.#ref(String(value)));
+      else if (SCHEMA_LISTS.has(keyword) && Array.isArray(value)) {
+        // Published alternatives often overlap, and only the server knows which one it will pick.
+        converted[keyword === "oneOf" && !schema.anyOf ? "anyOf" : keyword] = value.map(inner);
+      } else if (ONE_SCHEMA.has(keyword)) converted[keyword] = inner(value);
+      else if (SCHEMA_MAPS.has(keyword) && isFields(value)) {
+        // A closed object keeps them, so that what was read can be sent back.
+        const keepsAll = this.#isRequest && schema.additionalProperties === false;
+        const kept = Object.entries(value).filter(([, property]) => keepsAll || !this.#isHidden(property));
+        converted[keyword] = Object.fromEntries(kept.map(([name, property]) => [name, inner(property)]));
+      }
+    }
+    this.#waiveHidden(converted, schema);
+    dropRequiredDefaults(converted);
+    return withNull(withModernBounds(converted), schema);
+  }
+
+  #ref(ref: string): JsonSchema {
+    const target = this.#references.target(ref);
+    return isFields(target) ? this.#refTo(target, pointerKey(ref.replace(/^.*[/#]/, ""))) : {};
+  }
+
+  #refTo(schema: Fields, hint: string): JsonSchema {
+    let name = this.#names.get(schema);
+    if (name === undefined) {
+      const base = toIdentifier(hint);
+      let suffix = this.#lastSuffix.get(base) ?? 1;
+      for (name = base; name in this.defs; ) name = `${base}${++suffix}`;
+      this.#lastSuffix.set(base, suffix);
+      this.#names.set(schema, name);
+      this.defs[name] = {};
+      this.#pending.push([name, schema]);
+    }
+    return { $ref: DEFS + name };
+  }
+
+  /** A `readOnly` property is not sent, and a `writeOnly` one does not come back. */
+  #isHidden(property: unknown): boolean {
+    const keyword = this.#isRequest ? "readOnly" : "writeOnly";
+    return this.#references.parts(property).some((part) => part[keyword] === true);
+  }
+
+  /** One part of an `allOf` may require a property that another part hides. */
+  #waiveHidden(converted: JsonSchema, schema: Fields): void {
+    const waive = (part: unknown) => {
+      if (!isFields(part) || !Array.isArray(part.required)) return part;
+      const properties = this.#references.properties(schema);
+      return { ...part, required: part.required.filter((name) => !this.#isHidden(properties.get(name))) };
+    };
+    Object.assign(converted, waive(converted));
+    for (const keyword of COMBINERS) {
+      if (keyword in converted) converted[keyword] = listOf(converted[keyword]).map(waive);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import { type Fields, fieldsOf, listOf, textOf } from "./document";
+import { UnsupportedError } from "./errors";
+import type { Operation } from "./operations";
+import { PATH_VARIABLE } from "./parameters";
+import type { OpenApiOptions } from "./types";
+
+/** The document names no server that can be used. The host can mend that, so it is told at once. */
+export class NoServerError extends UnsupportedError {}
+
+export function checkedBaseUrl(baseUrl: string | URL): URL {
+  const url = URL.parse(String(baseUrl));
+  if (!url || !isHttp(url)) {
+    throw new TypeError(
+      'baseUrl must be an absolute http or https URL, such as "https://api.example.com/v1".',
+    );
+  }
+  if (url.username || url.password) {
+    throw new TypeError(
+      "baseUrl must not hold a user name or password. Put them in an Authorization header.",
+    );
+  }
+  return url;
+}
+
+/** The first server of the operation, else of its path, else of the document. */
+export function serverOf({ fields, item }: Operation, document: Fields, options: OpenApiOptions): URL {
+  const server = fieldsOf([fields, item, document].flatMap(({ servers }) => listOf(servers))[0]);
+  const text = (textOf(server.url) || "/").replace(PATH_VARIABLE, (_match, name: string) => {
+    const value = options.serverVariables?.[name] ?? fieldsOf(fieldsOf(server.variables)[name]).default;
+    if (value !== undefined) return String(value);
+    throw new NoServerError(`The server variable ${name} has no default. Pass serverVariables or baseUrl.`);
+  });
+  const url = URL.parse(text, options.documentUrl?.toString());
+  if (url && isHttp(url)) return url;
+  const fault = server.url
+    ? `gives ${text} as its server, which is not an absolute http URL`
+    : "names no server";
+  throw new NoServerError(`The OpenAPI document ${fault}. Pass baseUrl.`);
+}
+
+export function isHttp({ protocol }: URL): boolean {
+  return protocol === "http:" || protocol === "https:";
+}
