@@ -17,6 +17,7 @@ export function createRuntime(builtins: Builtins, Op: typeof Ops, bridge: Bridge
   const { send, decode } = bridge;
   const global = globalThis as unknown as Record<string, Record<string, unknown>>;
   const waiting = { __proto__: null } as Record<number, Waiter | undefined>;
+  let bindings: Binding[] = [];
   let callCount = 0;
   let onTimer: ((id: number) => void) | undefined;
 
@@ -44,12 +45,14 @@ export function createRuntime(builtins: Builtins, Op: typeof Ops, bridge: Bridge
     };
   }
 
-  function bind(bindings: Binding[]): void {
+  /** Tools are bound only now, so that text which does not compile as one function has called none. */
+  function start(program: Parameters<Outcome["start"]>[0]): void {
     for (let i = 0; i < bindings.length; i++) {
       const { 0: name, 1: index, 2: namespace } = bindings[i] as Binding;
       if (index < 0) global[name] = {};
       else define(namespace ? (global[namespace] as object) : global, name, stub(name, index), true);
     }
+    outcome.start(program);
   }
 
   function settle(id: number, ok: boolean, text: string): void {
@@ -91,9 +94,9 @@ export function createRuntime(builtins: Builtins, Op: typeof Ops, bridge: Bridge
 
   return (op, id, payload) => {
     if (op === Op.Resolve || op === Op.Reject) settle(id, op === Op.Resolve, payload as string);
-    else if (op === Op.Start) outcome.start(payload as never);
+    else if (op === Op.Start) start(payload as never);
     else if (op === Op.Finish) outcome.finish();
-    else if (op === Op.Bind) bind(builtins.parse(payload as string));
+    else if (op === Op.Bind) bindings = builtins.parse(payload as string);
     else if (op === Op.Fire) onTimer?.(id);
     else if (op === Op.State) outcome.restoreState(payload as string);
     else if (op === Op.Module) (payload as (install: unknown) => void)(install);

@@ -35,7 +35,7 @@ function start(): Promise<void> {
   try {
     if (isLinux) setThreadStackSize(2 ** 20);
     const [engine, context] = startEngine();
-    const cap = new MemoryCap(config.memoryBytes, engine.backend);
+    const cap = new MemoryCap(config.memoryBytes);
     lockDown(config.hostPid);
     link.send(Op.Ready, cap.residentKb, engine.backend);
     return pump.serve(engine, context, cap, config);

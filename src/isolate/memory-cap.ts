@@ -2,48 +2,46 @@ import { MemoryGauge, type MemoryUse, setResourceLimit } from "../../ffi/memory"
 import { isLinux } from "../../ffi/platform";
 import { retainableBytes } from "../wire/messages";
 
-/** Bun maps its heap far ahead of need, so on `worker` the kernel's limit is only a backstop. */
-const WORKER_MAPPING_SLACK = 512 * 2 ** 20;
+/** The allocators map memory ahead of need, in steps of up to 64 MB, and abort if refused. */
+const MAPPING_SLACK = 96 * 2 ** 20;
 
-/** Lets each run add `limit` bytes to what the isolate holds when the run starts. */
+/**
+ * The isolate's part in the memory limit. The host kills a run whose resident size passes the limit;
+ * the kernel refuses mappings a little further on, even while the host is not looking.
+ */
 export class MemoryCap {
   readonly #gauge = new MemoryGauge("self");
   readonly #limit: number;
-  readonly #kernelEnforced: boolean;
   readonly #initial: MemoryUse;
+  readonly #maxMapped: number;
   #baseline: MemoryUse;
 
-  constructor(limit: number, backend: "ffi" | "worker") {
+  constructor(limit: number) {
     this.#limit = limit;
-    this.#kernelEnforced = isLinux && backend === "ffi";
     this.#initial = this.#gauge.read();
+    this.#maxMapped = this.#initial.mapped + retainableBytes(limit) + MAPPING_SLACK;
     this.#baseline = this.#initial;
-    this.#apply();
+    this.#limitMappings();
   }
 
   get residentKb(): number {
     return Math.ceil(this.#baseline.resident / 1024);
   }
 
-  /** Call between runs. */
-  rebase(): void {
-    const mappedBefore = this.#baseline.mapped;
-    this.#baseline = this.#gauge.read();
-    if (this.#baseline.mapped !== mappedBefore) this.#apply();
+  /** Judges the run that just ended, and makes what it left the next run's starting point. */
+  settle(): "over" | "spent" | "fine" {
+    const before = this.#baseline;
+    const now = this.#gauge.read();
+    this.#baseline = now;
+    if (now.resident - before.resident > this.#limit) return "over";
+    if (now.resident - this.#initial.resident > retainableBytes(this.#limit) || now.mapped > this.#maxMapped)
+      return "spent";
+    if (now.mapped !== before.mapped) this.#limitMappings();
+    return "fine";
   }
 
-  /** Whether the run that just ended is over its limit, and else whether it left too much behind. */
-  verdict(): "over" | "spent" | "fine" {
-    const { resident, mapped } = this.#gauge.read();
-    if (!this.#kernelEnforced && resident - this.#baseline.resident > this.#limit) return "over";
-    const kept = this.#kernelEnforced ? mapped - this.#initial.mapped : resident - this.#initial.resident;
-    return kept > retainableBytes(this.#limit) ? "spent" : "fine";
-  }
-
-  #apply(): void {
-    if (!isLinux) return;
-    const room = this.#limit + (this.#kernelEnforced ? 0 : WORKER_MAPPING_SLACK);
-    const ceiling = this.#initial.mapped + 2 * retainableBytes(this.#limit) + room;
-    setResourceLimit("data", Math.min(this.#baseline.mapped + room, ceiling), ceiling);
+  #limitMappings(): void {
+    const room = this.#limit + MAPPING_SLACK;
+    if (isLinux) setResourceLimit("data", this.#baseline.mapped + room, this.#maxMapped + room);
   }
 }

@@ -81,7 +81,7 @@ export class Pump {
     this.#context = context;
     for (let runs = 1; ; runs++) {
       await this.#serveRun();
-      const verdict = cap.verdict();
+      const verdict = cap.settle();
       if (verdict === "over") this.#link.send(Op.Failed, Failure.memory);
       const recycles = runs % recycleAfter === 0;
       const spent = verdict !== "fine" || (recycles && !engine.recycle);
@@ -91,7 +91,6 @@ export class Pump {
       if (recycles) engine.recycle?.();
       this.#run = new RunState();
       this.#context = engine.createContext();
-      cap.rebase();
     }
   }
 

@@ -25,21 +25,25 @@ function hideFunctionConstructors(): void {
   }
 }
 
+/** Guest code runs only from the microtask queue, so that its stack traces hold no frame of ours. */
+function enqueue(entry: Entry, ...args: unknown[]): void {
+  // Our own `bind`: the one that `entry` inherits is the guest's to overwrite.
+  queueMicrotask(Reflect.apply(ignore.bind, entry, [undefined, ...args]));
+}
+
+function turn(entry: Entry, op: number, id: number, payload: unknown): Promise<void> {
+  enqueue(entry, op, id, payload);
+  return new Promise(setImmediate);
+}
+
 /** Bun's own engine, with a `node:vm` context for each run. */
 export function createWorkerEngine({ boot, outlet }: EngineSetup): Engine {
   const bootScript = new Script(`(${seal})();${boot}`, { filename: "runtime", ...NO_MODULES });
   let current: Entry | undefined;
   process.on("unhandledRejection", (reason, promise) => {
-    if (promise instanceof Promise) throw reason;
-    if (current) queueMicrotask(current.bind(undefined, promise, reason as never, undefined));
+    if (current) enqueue(current, promise, reason, undefined);
   });
   hideFunctionConstructors();
-
-  /** Guest code runs only from the microtask queue, so that its stack traces hold no frame of ours. */
-  function turn(entry: Entry, op: number, id: number, payload: unknown): Promise<void> {
-    queueMicrotask(entry.bind(undefined, op, id, payload));
-    return new Promise(setImmediate);
-  }
 
   return {
     backend: "worker",

@@ -1,5 +1,4 @@
 import type { Socket, Subprocess } from "bun";
-import { isLinux } from "../../ffi/platform";
 import type { SharedMemory } from "../../ffi/shared-memory";
 import { ringDoorbell } from "../../ffi/sockets";
 import type { Backend } from "../code-mode/types";
@@ -62,7 +61,10 @@ export class Isolate implements Pollable {
     this.#channel.announceSleep();
     // The socket takes over the descriptor.
     this.#doorbell = Bun.connect({ fd: doorbell, socket: { data: () => this.#onDoorbell() } } as never).then(
-      (socket: Socket) => (socket.unref(), socket),
+      (socket: Socket) => {
+        socket.unref();
+        return socket;
+      },
       (error: Error) => void this.#lose("crash", error.message),
     );
     this.#startTimer = setTimeout(() => this.#lose("crash", "it did not answer"), START_TIMEOUT_MS);
@@ -186,10 +188,8 @@ export class Isolate implements Pollable {
     clearTimeout(this.#startTimer);
     this.#residentBytes = id * 1024;
     this.#initialBytes = id * 1024;
-    if (text !== "ffi" || !isLinux) {
-      const isComputing = (): boolean => !this.#channel.peerAsleep;
-      this.#memoryWatch = new MemoryWatch(this.pid, isComputing, () => this.#lose("memory", ""));
-    }
+    const isComputing = (): boolean => !this.#channel.peerAsleep;
+    this.#memoryWatch = new MemoryWatch(this.pid, isComputing, () => this.#lose("memory", ""));
     this.backend = text === "ffi" ? "ffi" : "worker";
     this.#owner.onReady(this);
   }
@@ -198,7 +198,7 @@ export class Isolate implements Pollable {
     // What it wrote before it died still counts: log lines, or why it could not start.
     while (this.#alive && this.poll());
     const { signalCode, exitCode } = this.#child;
-    const aborted = this.backend === "ffi" && ABORT_SIGNALS.includes(String(signalCode));
+    const aborted = this.#tenant !== undefined && ABORT_SIGNALS.includes(String(signalCode));
     this.#lose(
       aborted ? "memory" : "crash",
       signalCode ? `it was ended by ${signalCode}` : `it exited with code ${exitCode}`,

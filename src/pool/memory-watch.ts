@@ -6,7 +6,7 @@ const { setInterval, clearInterval } = globalThis;
 const active = new Set<MemoryWatch>();
 let timer: Timer | undefined;
 
-/** Enforces the memory limit from the host, where the kernel cannot: on `worker`, and on macOS. */
+/** Enforces the memory limit on an isolate's resident size, for which the kernel has no limit of its own. */
 export class MemoryWatch {
   readonly #gauge: MemoryGauge;
   readonly #isComputing: () => boolean;

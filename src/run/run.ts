@@ -173,43 +173,48 @@ export class Run implements Applicant, Tenant, CallsOwner {
   }
 
   #onMessage({ op, id, text }: Message): void {
-    const { settings, emit } = this.#setup;
-    const replay = this.journal?.replay;
-    switch (op) {
-      case Op.Call:
-        return this.#onCall(id, text);
-      case Op.Returned:
-        this.returned = { value: decode(text) };
-        return;
-      case Op.End:
-        if (this.#calls.open > 0 || !(this.returned || this.error))
-          throw new ProtocolError("the run ended too early");
-        return this.#goLive() ? this.#end(id) : undefined;
-      case Op.Failed:
-        this.error = errorOfFailure(id, text, settings.memoryLimit);
-        return this.error.kind === "memory" ? this.#end(0) : undefined;
-      case Op.Log:
-      case Op.LogFull: {
-        const line = op === Op.Log ? this.log.add(text) : this.log.cut();
-        return line === undefined || replay ? undefined : emit?.({ type: "log", line });
-      }
-      case Op.SetTimer:
-        return replay?.alreadyFires(id) ? undefined : this.#setTimer(id, Number(text));
-      case Op.ClearTimer:
-        return this.#timers?.clear(id);
-      case Op.Idle:
-        this.#idleAt = id;
-        return id === this.#deliveries && this.#goLive() ? this.onWaitChange() : undefined;
-      case Op.Tape:
-        return this.keep(text.length) ? this.journal?.noteTape(text) : undefined;
-      case Op.State:
-        this.state = text;
-        return;
-      case Op.NeedParser:
-        return this.#withBundles([PARSER_BUNDLE], () => sendBundle(this.#isolate as Isolate, PARSER_BUNDLE));
-      default:
-        throw new ProtocolError(`unknown kind ${op}`);
-    }
+    if (op === Op.Call) this.#onCall(id, text);
+    else if (op === Op.Returned) this.returned = { value: decode(text) };
+    else if (op === Op.End) this.#onEnd(id);
+    else if (op === Op.Failed) this.#onFailed(id, text);
+    else if (op === Op.Log) this.#announce(this.log.add(text));
+    else if (op === Op.LogFull) this.#announce(this.log.cut());
+    else if (op === Op.SetTimer) this.#setTimer(id, Number(text));
+    else if (op === Op.ClearTimer) this.#timers?.clear(id);
+    else if (op === Op.Idle) this.#onIdle(id);
+    else if (op === Op.Tape) this.#onTape(text);
+    else if (op === Op.State) this.state = text;
+    else if (op === Op.NeedParser) this.#sendParser();
+    else throw new ProtocolError(`unknown kind ${op}`);
+  }
+
+  #onEnd(residentKb: number): void {
+    if (this.#calls.open > 0 || !(this.returned || this.error))
+      throw new ProtocolError("the run ended too early");
+    if (this.#goLive()) this.#end(residentKb);
+  }
+
+  #onFailed(failure: number, text: string): void {
+    this.error = errorOfFailure(failure, text, this.#setup.settings.memoryLimit);
+    if (this.error.kind === "memory") this.#end(0);
+  }
+
+  #onIdle(deliveries: number): void {
+    this.#idleAt = deliveries;
+    if (deliveries === this.#deliveries && this.#goLive()) this.onWaitChange();
+  }
+
+  #onTape(readings: string): void {
+    if (this.keep(readings.length)) this.journal?.noteTape(readings);
+  }
+
+  /** A replayed line was announced the first time round. */
+  #announce(line: string | undefined): void {
+    if (line !== undefined && !this.journal?.replay) this.#setup.emit?.({ type: "log", line });
+  }
+
+  #sendParser(): void {
+    this.#withBundles([PARSER_BUNDLE], () => sendBundle(this.#isolate as Isolate, PARSER_BUNDLE));
   }
 
   #onCall(id: number, text: string): void {
@@ -233,6 +238,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
   }
 
   #setTimer(id: number, delayMs: number): void {
+    if (this.journal?.replay?.alreadyFires(id)) return;
     const fire = (fired: number): void => {
       this.journal?.noteFire(fired);
       if (!this.journal || this.keep(16)) this.deliver(Op.Fire, fired, "");

@@ -11,6 +11,7 @@ interface Timer {
 const timersModule: GuestModule = (port) => {
   const timers = { __proto__: null } as Record<number, Timer>;
   const { apply } = Reflect;
+  const { min, max } = Math;
   let lastId = 0;
 
   function checkCallback(callback: unknown): void {
@@ -29,7 +30,7 @@ const timersModule: GuestModule = (port) => {
     (repeats: boolean) =>
     (callback: Timer["callback"], delay = 0, ...args: unknown[]): number => {
       checkCallback(callback);
-      const delayMs = +delay > MAX_DELAY_MS ? MAX_DELAY_MS : +delay > 0 ? +delay : 0;
+      const delayMs = min(max(+delay || 0, 0), MAX_DELAY_MS);
       port.timers.set(++lastId, delayMs);
       timers[lastId] = { callback, args, repeatMs: repeats ? delayMs : undefined };
       return lastId;

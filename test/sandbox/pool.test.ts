@@ -1,0 +1,129 @@
+import { describe, expect, test } from "bun:test";
+import { readdirSync, readFileSync } from "node:fs";
+import { backends } from "../support/backends";
+import { isRunning, kindOf, plain, resultOf, sandboxes, until } from "../support/sandbox";
+
+describe.each(backends)("the pool on %s", (backend) => {
+  const make = sandboxes(backend);
+
+  test("starts isolates on demand, up to poolSize, and never crosses results", async () => {
+    const tool = make({ poolSize: 3 });
+    expect(tool.stats()).toMatchObject({ isolates: 0, spawned: 0, backend });
+    const numbers = Array.from({ length: 30 }, (_, n) => n);
+    expect(await Promise.all(numbers.map((n) => resultOf(tool, `return sleep(5, ${n})`)))).toEqual(numbers);
+    expect(tool.stats()).toMatchObject({ spawned: 3, running: 0, queued: 0, runs: 30 });
+  });
+
+  test("goes on across recycles", async () => {
+    const tool = make({ recycleAfter: 2, poolSize: 1 });
+    for (let n = 0; n < 7; n++) expect(await resultOf(tool, `return echo(${n})`)).toBe(n);
+    expect(tool.stats().spawned).toBe(backend === "ffi" ? 1 : 4);
+  });
+
+  test("a killed isolate costs its own run, which is not retried", async () => {
+    let calls = 0;
+    const kill = plain(() => {
+      calls++;
+      process.kill(tool.stats().pids[0], "SIGKILL");
+      return new Promise(() => {});
+    });
+    const tool = make({ poolSize: 1, tools: { kill } });
+    expect(await Promise.all([kindOf(tool, "return kill()"), kindOf(tool, "return 1")])).toEqual([
+      "crash",
+      "ok",
+    ]);
+    expect(calls).toBe(1);
+  });
+
+  test("an isolate that dies while idle is replaced", async () => {
+    const tool = make();
+    await resultOf(tool, "return 1");
+    process.kill(tool.stats().pids[0], "SIGKILL");
+    await until(() => tool.stats().isolates === 0);
+    expect(await resultOf(tool, "return 2")).toBe(2);
+  });
+
+  test("a signal aborts a run that is queued, running or not yet begun", async () => {
+    const tool = make({ poolSize: 1 });
+    const [running, queued] = [new AbortController(), new AbortController()];
+    const first = kindOf(tool, "for (;;) {} return 1", { signal: running.signal });
+    const second = kindOf(tool, "return 1", { signal: queued.signal });
+    await until(() => tool.stats().running === 1);
+    queued.abort();
+    expect([await second, tool.stats().queued]).toEqual(["aborted", 0]);
+    running.abort();
+    expect([await first, await kindOf(tool, "return 1", { signal: running.signal })]).toEqual([
+      "aborted",
+      "aborted",
+    ]);
+  });
+
+  test("a full queue, or too long a wait, is busy", async () => {
+    const short = make({ poolSize: 1, limits: { maxQueued: 2 } });
+    expect(await Promise.all([1, 2, 3, 4].map(() => kindOf(short, "return 1")))).toEqual([
+      "ok",
+      "ok",
+      "ok",
+      "busy",
+    ]);
+    const impatient = make({ poolSize: 1, limits: { maxQueueWaitMs: 1 } });
+    expect(await Promise.all([1, 2].map(() => kindOf(impatient, "return sleep(50)")))).toEqual([
+      "ok",
+      "busy",
+    ]);
+  });
+
+  test("time in the queue is not the run's", async () => {
+    const tool = make({ poolSize: 1, timeout: 400 });
+    expect(await Promise.all([1, 2, 3, 4].map(() => kindOf(tool, "return sleep(150)")))).toEqual([
+      "ok",
+      "ok",
+      "ok",
+      "ok",
+    ]);
+  });
+
+  test("the host's event loop turns while a program floods it", async () => {
+    const tool = make({ limits: { maxCalls: 1e9 }, timeout: 60_000 });
+    const abort = new AbortController();
+    setTimeout(() => abort.abort(), 150);
+    expect(await kindOf(tool, "for (;;) echo(1); return 1", { signal: abort.signal })).toMatch(
+      /aborted|memory/,
+    );
+    expect(await kindOf(tool, "for (;;) await echo(1); return 1", { signal: AbortSignal.timeout(100) })).toBe(
+      "aborted",
+    );
+  });
+
+  test("an idle isolate sleeps, and the pool shrinks to nothing", async () => {
+    const tool = make({ limits: { maxIdleMs: 50 } });
+    await Promise.all([1, 2].map(() => resultOf(tool, "return sleep(100)")));
+    const { pids } = tool.stats();
+    await until(() =>
+      pids.some((pid) => isRunning(pid) && /\) S /.test(readFileSync(`/proc/${pid}/stat`, "utf8"))),
+    );
+    await until(() => tool.stats().isolates === 0 && !pids.some(isRunning));
+    expect(await resultOf(tool, "return 1")).toBe(1);
+  });
+
+  test("dispose ends every run, and leaves no child, descriptor or mapping", async () => {
+    const held = () => [
+      readdirSync("/proc/self/fd").length,
+      readFileSync("/proc/self/maps", "utf8").split("memfd:bun-codemode").length,
+    ];
+    const [descriptors, mappings] = held();
+    const tool = make({ poolSize: 2 });
+    const runs = ["for (;;) {} return 1", "return hang()", "return 1"].map((code) => kindOf(tool, code));
+    await until(() => tool.stats().running === 2);
+    const { pids } = tool.stats();
+    await tool[Symbol.asyncDispose]();
+    expect(await Promise.all([...runs, kindOf(tool, "return 1")])).toEqual([
+      "aborted",
+      "aborted",
+      "aborted",
+      "aborted",
+    ]);
+    expect(pids.filter(isRunning)).toEqual([]);
+    await until(() => held()[0] <= descriptors && held()[1] <= mappings);
+  });
+});
