@@ -17,7 +17,7 @@ interface GuestSearchResult {
 }
 
 /** The program's `tool_search`, over `entries`. It only reads: every tool is callable without it. */
-export function guestSearchEntry(entries: CatalogEntry[]): CatalogEntry {
+export function guestSearchEntry(entries: CatalogEntry[], types: string | undefined): CatalogEntry {
   let index: ToolIndex | undefined;
   const tool: CodeModeHostTool = {
     description: "Finds tools by keywords, name or namespace, best first.",
@@ -32,6 +32,7 @@ export function guestSearchEntry(entries: CatalogEntry[]): CatalogEntry {
       return resultOf(
         positions.map((position) => entries[position] as CatalogEntry),
         notes,
+        types,
       );
     },
   };
@@ -49,11 +50,11 @@ function documentOf({ callee, name, tool }: CatalogEntry): SearchDocument {
 }
 
 /** Each declaration stands alone, so a program may pass on any few of them. */
-function resultOf(found: CatalogEntry[], notes: string[]): GuestSearchResult {
+function resultOf(found: CatalogEntry[], notes: string[], types?: string): GuestSearchResult {
   const tools: GuestSearchResult["tools"] = [];
   let size = 0;
   for (const entry of found) {
-    const declaration = declareTools([entry]).trim();
+    const declaration = declareTools([entry], { types });
     size += declaration.length;
     if (size > DECLARATIONS_BUDGET && tools.length > 0) break;
     tools.push({ name: entry.callee, declaration });

@@ -1,6 +1,9 @@
-import type { SearchableTool } from "./types";
+import type { Named, SearchableTool } from "./types";
 
-export function checkTools(tools: readonly SearchableTool[], option: string): void {
+export function checkTools<T extends SearchableTool>(
+  tools: readonly T[],
+  option: string,
+): asserts tools is readonly Named<T>[] {
   if (!Array.isArray(tools)) throw new TypeError(`${option} must be an array of tools.`);
   const nameless = tools.findIndex((tool) => typeof tool?.name !== "string" || tool.name === "");
   if (nameless >= 0) throw new TypeError(`${option}[${nameless}] has no name, which tool search needs.`);

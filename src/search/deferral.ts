@@ -1,5 +1,5 @@
 import { checkNames, checkTools } from "./checks";
-import type { SearchableTool } from "./types";
+import type { Named, SearchableTool } from "./types";
 
 export const TOOL_SEARCH_NAME = "tool_search";
 export const DEFAULT_CORE_TOOL_NAMES: readonly string[] = Object.freeze([
@@ -45,7 +45,7 @@ export function decideDeferredTools<T extends SearchableTool>({
 
   const allowed = toolWhitelist && new Set(toolWhitelist);
   // The first tool of a name decides for it, so that no name is listed twice.
-  const tools = new Map<string, T>();
+  const tools = new Map<string, Named<T>>();
   for (const tool of allTools) {
     if ((!allowed || allowed.has(tool.name)) && !tools.has(tool.name)) tools.set(tool.name, tool);
   }

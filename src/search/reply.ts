@@ -1,8 +1,8 @@
 import { resultOf } from "./substring-search";
-import type { SearchableTool } from "./types";
+import type { Named, SearchableTool } from "./types";
 
 /** The JSON that the model reads after a search. */
-export function replyOf(found: readonly SearchableTool[], notes: readonly string[]): string {
+export function replyOf(found: readonly Named<SearchableTool>[], notes: readonly string[]): string {
   const faults: string[] = [];
   const tools = found.map(resultOf).map((tool) => {
     if (isJson(tool.parameters)) return tool;

@@ -1,5 +1,5 @@
 import { checkNames, checkTools } from "./checks";
-import type { DeferredToolSearchResult, SearchableTool } from "./types";
+import type { DeferredToolSearchResult, Named, SearchableTool } from "./types";
 
 export interface SearchDeferredToolsInput<T extends SearchableTool = SearchableTool> {
   tools: readonly T[];
@@ -31,6 +31,8 @@ export function searchDeferredTools<T extends SearchableTool>({
 }
 
 /** Only the fields that a model may see. */
-export function resultOf<T extends SearchableTool>(tool: T): DeferredToolSearchResult<T["parameters"]> {
+export function resultOf<T extends SearchableTool>(
+  tool: Named<T>,
+): DeferredToolSearchResult<T["parameters"]> {
   return { name: tool.name, description: tool.description ?? "", parameters: tool.parameters };
 }

@@ -6,13 +6,13 @@ import { readRequest } from "./request";
 import { sharedIndex } from "./shared-index";
 import { resultOf } from "./substring-search";
 import type { ToolIndex } from "./tool-index";
-import type { SearchableTool } from "./types";
+import type { Named, SearchableTool } from "./types";
 
-type Ranking<T> = readonly (T | string)[] | undefined;
+type Ranking<T> = readonly (Named<T> | string)[] | undefined;
 
 export interface ToolSearchOptions<T> {
   /** Gives tools or their names, best first, or undefined to leave this query to the keyword ranking. */
-  rank?: ((query: string, tools: readonly T[]) => Ranking<T> | PromiseLike<Ranking<T>>) | undefined;
+  rank?: ((query: string, tools: readonly Named<T>[]) => Ranking<T> | PromiseLike<Ranking<T>>) | undefined;
 }
 
 /** The `tool_search` tool of one conversation. It remembers which tools the model has found. */
@@ -30,9 +30,9 @@ export class ToolSearch<T extends SearchableTool = SearchableTool> {
     additionalProperties: false,
   };
 
-  readonly #tools: readonly T[];
+  readonly #tools: readonly Named<T>[];
   readonly #positions = new Map<string, number>();
-  readonly #promoted = new Map<string, T>();
+  readonly #promoted = new Map<string, Named<T>>();
   readonly #rank: ToolSearchOptions<T>["rank"];
   #index: ToolIndex | undefined;
 
@@ -56,7 +56,7 @@ export class ToolSearch<T extends SearchableTool = SearchableTool> {
   }
 
   /** Every tool that can be found, promoted or not, in the order given. */
-  deferredTools(): readonly T[] {
+  deferredTools(): readonly Named<T>[] {
     return this.#tools;
   }
 
@@ -65,19 +65,19 @@ export class ToolSearch<T extends SearchableTool = SearchableTool> {
   }
 
   /** In the order of first promotion: the list only grows at its end, which keeps prompt caches valid. */
-  promotedTools(): T[] {
+  promotedTools(): Named<T>[] {
     return [...this.#promoted.values()];
   }
 
   /** The tool to dispatch a call to. Undefined until it is promoted. */
-  toolByName(name: string): T | undefined {
+  toolByName(name: string): Named<T> | undefined {
     return this.#promoted.get(name);
   }
 
   /** False if no deferred tool has this name. */
   promote(name: string): boolean {
     const position = this.#positions.get(name);
-    if (position !== undefined) this.#promoted.set(name, this.#tools[position] as T);
+    if (position !== undefined) this.#promoted.set(name, this.#tools[position] as Named<T>);
     return position !== undefined;
   }
 
@@ -89,12 +89,12 @@ export class ToolSearch<T extends SearchableTool = SearchableTool> {
     const ranked = this.#rank && request.query ? await this.#rank(request.query, this.#tools) : undefined;
     this.#index ??= sharedIndex(this.#tools.map(resultOf), this.#tools[0]);
     const { positions, notes } = findTools(this.#index, request, ranked && this.#positionsOf(ranked));
-    const tools = positions.map((position) => this.#tools[position] as T);
+    const tools = positions.map((position) => this.#tools[position] as Named<T>);
     for (const { name } of tools) this.promote(name);
     return replyOf(tools, notes);
   }
 
-  #positionsOf(ranked: readonly (T | string)[]): number[] {
+  #positionsOf(ranked: readonly (Named<T> | string)[]): number[] {
     if (!Array.isArray(ranked)) throw new TypeError("rank must give an array of tools or of their names.");
     return ranked.flatMap((tool) => this.#positions.get(typeof tool === "string" ? tool : tool.name) ?? []);
   }

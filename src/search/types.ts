@@ -1,11 +1,14 @@
 /** Any tool object fits: a `defineTool` result that was given a name, or one of your own. */
 export interface SearchableTool {
-  readonly name: string;
+  /** Required. It is optional in this type only because it is in `defineTool`'s. */
+  readonly name?: string | undefined;
   readonly description?: string | undefined;
   /** A JSON Schema. */
   readonly parameters?: unknown;
   readonly deferred?: boolean | undefined;
 }
+
+export type Named<T> = T & { readonly name: string };
 
 export interface DeferredToolSearchResult<Parameters = unknown> {
   name: string;

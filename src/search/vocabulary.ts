@@ -38,11 +38,13 @@ export class Vocabulary {
     }
   }
 
-  /** As `read`, and appends every part to `parts`, stop words too: `turn_on` is not `turn_off`. */
+  /** As `read`, but keeps stop words, since `turn_on` is not `turn_off`. `parts` gets no whole words. */
   readName(name: string, terms: number[], parts: number[]): void {
     for (const chunk of chunksOf(name)) {
       for (const word of this.#readChunk(chunk, terms)) {
-        parts.push(this.#add(word));
+        const term = this.#add(word);
+        parts.push(term);
+        if (isStopWord(word)) terms.push(term);
         this.spellings.addNameWord(word);
       }
     }

@@ -1,0 +1,193 @@
+import { describe, expect, test } from "bun:test";
+import * as fc from "fast-check";
+import { ToolSearch } from "../../src";
+import { ask, namesFor, numbered, tool } from "./tools";
+
+const tools = [
+  tool("mail_rules", "Rules for send_mail: when to send mail, and whom to send mail to."),
+  tool("mcp__work__send_mail", "Delivers a letter."),
+  tool("mcp__work__book_room", "Reserves a meeting room."),
+  tool("work_log", "Logs work done at work."),
+  tool("take_screenshot", "Captures the page."),
+  tool("browserScreenshot", "Captures an element."),
+  tool("tenki", "天気を取得する"),
+  tool("pets", "查找附近的猫"),
+  tool("korean", "날씨를 조회합니다"),
+  tool("menu", "Le menu du café à l’heure du déjeuner."),
+  tool("parseHTTPResponse", "Decodes it."),
+  tool("shortenURLs", "Makes them brief."),
+  tool("list_repos", "Shows what is on GitHub."),
+  tool("fork_repository", "Copies it."),
+  tool("turn_on_light", "Switches a lamp."),
+  tool("turn_off_light", "Switches a lamp."),
+  tool("login", "Authenticates."),
+  tool("get_me", "The user's profile."),
+  tool("delete_contact", "Drops an entry."),
+  tool("create_contact", "Stores an entry."),
+  tool("convert", "Changes a unit.", {
+    unit: { anyOf: [{ enum: ["celsius", "none"] }, { const: "kelvin" }] },
+    options: {
+      type: "array",
+      items: { properties: { roundingMode: { description: "How decimals are cut." } } },
+    },
+  }),
+];
+
+test.each([
+  ["send_mail", "mcp__work__send_mail"],
+  ["Send-Mail", "mcp__work__send_mail"],
+  ["please use mcp__work__send_mail for the rules", "mcp__work__send_mail"],
+  ["天気", "tenki"],
+  ["今日の天気は", "tenki"],
+  ["猫", "pets"],
+  ["날씨", "korean"],
+  ["cafe", "menu"],
+  ["DÉJEUNER".normalize("NFD"), "menu"],
+  ["heure", "menu"],
+  ["ｍｅｎｕ", "menu"],
+  ["http responses", "parseHTTPResponse"],
+  ["url", "shortenURLs"],
+  ["github", "list_repos"],
+  ["githbu", "list_repos"],
+  ["list repositories", "list_repos"],
+  ["fork repo", "fork_repository"],
+  ["reserving", "mcp__work__book_room"],
+  ["turn the light off", "turn_off_light"],
+  ["turn the light on", "turn_on_light"],
+  ["log in", "login"],
+  ["me", "get_me"],
+  ["remove contact", "delete_contact"],
+  ["add contact", "create_contact"],
+  ["celsius", "convert"],
+  ["kelvin", "convert"],
+  ["rounding", "convert"],
+  ["decimals", "convert"],
+])("%s finds %s first", async (query, name) => {
+  expect((await namesFor(tools, query))[0]).toBe(name);
+});
+
+test.each(["screenshots", "screenshto", "screnshot", "screeenshot", "xcreenshot", "screenshoy", "screens"])(
+  "%s finds the screenshot tools",
+  async (query) => {
+    expect((await namesFor(tools, query)).sort()).toEqual(["browserScreenshot", "take_screenshot"]);
+  },
+);
+
+test.each(["scrnshto", "nonexistent", "xylophone on the moon", "object array properties"])(
+  "%s finds nothing",
+  async (query) => {
+    expect(await namesFor(tools, query)).toEqual([]);
+  },
+);
+
+describe("names", () => {
+  const six = ["login", "menu", "tenki", "get_me", "convert", "mcp__work__book_room"];
+
+  test.each([[{ names: six }], [six.join(" ")], [six.join(", ")], [JSON.stringify(six)], [`select:${six}`]])(
+    "%j gives all six",
+    async (input) => {
+      expect((await namesFor(tools, input)).slice(0, 6)).toEqual(six);
+    },
+  );
+
+  test("each name gets a place before any gets a second", async () => {
+    const servers = Array.from({ length: 9 }, (_, at) => tool(`server${at}.search`));
+    expect(await namesFor([...servers, tool("ping")], { names: ["search", "ping"] })).toContain("ping");
+    expect(await namesFor([...servers, tool("ping")], "search ping")).toContain("ping");
+  });
+
+  test("a word in a sentence is not taken for a name", async () => {
+    const pool = [tool("search", "Looks on the web."), tool("flights", "Search for cheap airline tickets.")];
+    expect((await namesFor(pool, "search cheap airline tickets"))[0]).toBe("flights");
+  });
+
+  test("a tool's own name ranks it first", async () => {
+    const part = fc.constantFrom(
+      "get",
+      "Get",
+      "user",
+      "users",
+      "the",
+      "_",
+      "__",
+      ".",
+      "-",
+      "2",
+      "é",
+      "天",
+      "select:",
+      ",",
+      "$",
+    );
+    const name = fc.array(part, { minLength: 1, maxLength: 4 }).map((parts) => parts.join(""));
+    const holds = fc.asyncProperty(fc.uniqueArray(name, { minLength: 1, maxLength: 20 }), async (names) => {
+      const pool = names.map((each) => tool(each, names.join(" ")));
+      for (const each of names) expect((await namesFor(pool, each))[0]).toBe(each);
+    });
+    await fc.assert(holds, { seed: 2, numRuns: 60 });
+  });
+});
+
+describe("namespaces", () => {
+  test.each(["work", "mcp__work", "mcp__work__*"])("%s gives its tools first", async (query) => {
+    expect((await namesFor(tools, query)).slice(0, 2).sort()).toEqual([
+      "mcp__work__book_room",
+      "mcp__work__send_mail",
+    ]);
+  });
+
+  test("a note names the tools that did not fit", async () => {
+    const pool = numbered(10).map(({ name }) => tool(`crm.${name}`));
+    const { tools: found, note } = await ask(new ToolSearch(pool), { query: "crm" });
+    expect([...found.map(({ name }) => name), ...note.match(/crm\.\w+/g)]).toEqual(
+      pool.map(({ name }) => name),
+    );
+  });
+
+  test("naming one among keywords prefers its tools", async () => {
+    const pool = [
+      tool("disk.read_file", "Reads a file."),
+      tool("drive.fetch_file", "Reads a file."),
+      ...numbered(9).map(({ name }) => tool(`drive.${name}`)),
+    ];
+    expect((await namesFor(pool, "read a file from drive"))[0]).toBe("drive.fetch_file");
+  });
+});
+
+describe("schemas", () => {
+  const $defs = {
+    used: { description: "aardvark", properties: { next: { $ref: "#/$defs/used" } } },
+    unused: { description: "zebra" },
+  };
+
+  test("a definition counts only where it is used", async () => {
+    const pool = [{ name: "a", parameters: { $defs, properties: { x: { $ref: "#/$defs/used" } } } }];
+    expect(await namesFor(pool, "aardvark")).toEqual(["a"]);
+    expect(await namesFor(pool, "zebra")).toEqual([]);
+    expect(await namesFor([tool("b", "", { x: { $defs, $ref: "used" } })], "aardvark")).toEqual(["b"]);
+  });
+
+  test("any depth and any JSON is read", async () => {
+    let deep = { description: "aardvark" };
+    for (let depth = 0; depth < 20_000; depth++) deep = { items: [deep, deep] };
+    const hidden = Object.defineProperty({ ...deep }, "toJSON", { value: () => ({}) });
+    expect(await namesFor([{ name: "deep", parameters: hidden }], "aardvark")).toEqual(["deep"]);
+
+    const holds = fc.asyncProperty(fc.jsonValue(), fc.string({ unit: "binary" }), async (value, text) => {
+      const parameters = { properties: value, enum: value, items: value, $ref: text, $defs: value };
+      expect(await namesFor([{ name: "odd", description: text, parameters }], `${text} odd`)).toEqual([
+        "odd",
+      ]);
+    });
+    await fc.assert(holds, { seed: 3 });
+  });
+});
+
+// At this size, work that grew with the square of the length would run into the test's timeout.
+test.each(["a", "A", "aB", "_", "a_", "a.", "1a", "a'", "天", "\u0323\u0301\u0334", "ab "])(
+  "a huge run of %j is read",
+  async (unit) => {
+    const pool = [tool(`x${unit.repeat(50_000)}`, `${unit.repeat(200_000)} needle`), tool("other")];
+    expect(await namesFor(pool, `${unit.repeat(30_000)} needle`)).toEqual([pool[0].name]);
+  },
+);

@@ -1,0 +1,19 @@
+import { ToolSearch } from "../../src";
+
+export function tool(name, description = "", properties = {}, rest = {}) {
+  return { name, description, parameters: { type: "object", properties }, ...rest };
+}
+
+export function numbered(count) {
+  return Array.from({ length: count }, (_, at) => tool(`tool_${at}`, `Handles widget number ${at}.`));
+}
+
+export async function ask(search, input) {
+  return JSON.parse(await search.execute(input));
+}
+
+/** The names that a fresh search over `tools` gives, best first. */
+export async function namesFor(tools, input) {
+  const reply = await ask(new ToolSearch(tools), typeof input === "string" ? { query: input } : input);
+  return reply.tools.map(({ name }) => name);
+}
