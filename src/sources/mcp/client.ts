@@ -29,7 +29,7 @@ interface ToolPage {
 }
 
 /** The longest timer there is, so that the run's signal ends a call and not the SDK's 60 s default. */
-const NO_TIMEOUT = 2 ** 31 - 1;
+export const NO_TIMEOUT = 2 ** 31 - 1;
 const MAX_PAGES = 10_000;
 const UNCHECKED = { safeParse: (data: unknown) => ({ success: true, data }) };
 

@@ -1,0 +1,35 @@
+import { IDENTITY } from "../gateway/identity";
+import { checkSdk } from "../gateway/sdk";
+import { diagnose } from "../pool/diagnose";
+import { print } from "./output";
+import { parseCommand } from "./usage";
+
+/** Fails only where no program can run: a weaker backend is reported, with the way to a stronger one. */
+export async function doctor(args: string[]): Promise<number> {
+  parseCommand(args, {}, 0);
+  await print(`bun-codemode ${IDENTITY.version}, Bun ${Bun.version}, ${process.platform} ${process.arch}`);
+  const { backend, library, installHint, protections } = await diagnose();
+  const width = Math.max(...protections.map(({ name }) => name.length));
+  const advice = [...(backend === "ffi" ? [] : [`For the ffi backend: ${installHint}`]), ...sdkAdvice()];
+  const lines = [
+    `Backend: ${backend}${library ? ` (${library})` : ""}`,
+    "",
+    "Protections:",
+    ...protections.map(
+      ({ name, inForce, detail }) => `  ${inForce ? "on " : "OFF"}  ${name.padEnd(width)}  ${detail}`,
+    ),
+    "",
+    ...(advice.length > 0 ? advice : ["Nothing to install."]),
+  ];
+  await print(lines.join("\n"));
+  return 0;
+}
+
+function sdkAdvice(): string[] {
+  try {
+    checkSdk("client", "server");
+    return [];
+  } catch (error) {
+    return [`For MCP servers in a config, and for serve: ${(error as Error).message}`];
+  }
+}

@@ -1,0 +1,84 @@
+import { createInterface } from "node:readline/promises";
+import type { Approver, RunResult, ToolCall } from "../code-mode/types";
+import { type GatewayConfig, readConfig } from "../gateway/config/read-config";
+import { readText } from "../gateway/read-text";
+import { describeCall } from "../gateway/serve/elicitation";
+import { log, print } from "./output";
+import { parseCommand, required, timeoutOption, UsageError } from "./usage";
+import { withGateway } from "./with-gateway";
+
+const OPTIONS = {
+  config: { type: "string", short: "c" },
+  yes: { type: "boolean", short: "y" },
+  json: { type: "boolean" },
+  timeout: { type: "string" },
+} as const;
+const NO_CONFIG: GatewayConfig = { path: "", workspace: "", sources: [], settings: {} };
+const MAX_SHOWN_ARGUMENTS = 100;
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseCommand(args, OPTIONS, 2);
+  const file = required(positionals[0], "run needs a program: a file, or - for stdin.");
+  if (values.config !== undefined && positionals[1] !== undefined)
+    throw new UsageError("run takes one config.");
+  const configFile = values.config ?? positionals[1];
+  const overrides = timeoutOption(values.timeout);
+  const config = configFile === undefined ? NO_CONFIG : await readConfig(configFile, log);
+  const code = file === "-" ? await Bun.stdin.text() : await readText(file);
+  const approve = values.yes ? () => true : terminalApprover(file !== "-" && process.stdin.isTTY);
+
+  return withGateway(config, async (gateway) => {
+    const tool = await gateway.runCode({
+      ...overrides,
+      approve,
+      onEvent: (event) => event.type === "call-end" && log(callLine(event.call)),
+    });
+    const result = await tool.run(code);
+    const reply = tool.reply(result);
+    const text = typeof reply === "string" ? reply : reply.text;
+    await print(values.json ? wholeResult(result) : text);
+    log(summary(result, file === "-" ? "stdin" : file));
+    return result.ok ? 0 : 1;
+  });
+}
+
+/** Asks about one call at a time. */
+function terminalApprover(isInteractive: boolean): Approver {
+  let turn: Promise<unknown> = Promise.resolve();
+  return (request) => {
+    if (!isInteractive) throw new Error("there is no terminal to ask on; pass --yes to approve every call");
+    const answer = turn.then(async () => {
+      const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+      try {
+        const line = await terminal.question(`${describeCall(request)}\n[y/N] `, { signal: request.signal });
+        return /^y(es)?$/i.test(line.trim());
+      } finally {
+        terminal.close();
+      }
+    });
+    turn = answer.catch(() => {});
+    return answer;
+  };
+}
+
+function callLine({ name, args, durationMs, ok, error }: ToolCall): string {
+  const shown = args
+    .map((arg) => Bun.inspect(arg, { compact: true }))
+    .join(", ")
+    .replace(/\s*\n\s*/g, " ");
+  const cut = shown.length > MAX_SHOWN_ARGUMENTS ? `${shown.slice(0, MAX_SHOWN_ARGUMENTS)}…` : shown;
+  const line = `${durationMs.toFixed(1).padStart(8)} ms  ${ok ? "ok    " : "failed"}  ${name}(${cut})`;
+  return error === undefined ? line : `${line}: ${error.split("\n", 1)[0]}`;
+}
+
+function summary({ error, toolCalls, attachments, durationMs, backend }: RunResult, file: string): string {
+  const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+  const images = attachments.length > 0 ? `, ${count(attachments.length, "image")}` : "";
+  const totals = `${count(toolCalls.length, "call")}${images} in ${durationMs.toFixed(1)} ms (${backend})`;
+  if (!error) return totals;
+  return `${totals}\n${file}${error.line ? `:${error.line}` : ""}: ${error.name}: ${error.message}`;
+}
+
+function wholeResult(result: RunResult): string {
+  return JSON.stringify(result);
+}

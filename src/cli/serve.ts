@@ -1,0 +1,44 @@
+import type { CodeModeTool } from "../code-mode/types";
+import { readConfig } from "../gateway/config/read-config";
+import { checkSdk } from "../gateway/sdk";
+import { serveHttp, serveStdio } from "../gateway/serve";
+import { log } from "./output";
+import { parseCommand, required, timeoutOption, wholeNumber } from "./usage";
+import { sdkNeededBy, withGateway } from "./with-gateway";
+
+const OPTIONS = {
+  http: { type: "boolean" },
+  port: { type: "string" },
+  host: { type: "string" },
+  "allow-host": { type: "string", multiple: true },
+  timeout: { type: "string" },
+} as const;
+
+export async function serve(args: string[]): Promise<number> {
+  const { values, positionals } = parseCommand(args, OPTIONS, 1);
+  const { host, "allow-host": allowedHosts } = values;
+  const port = values.port === undefined ? undefined : wholeNumber("--port", values.port, 0, 65_535);
+  const overrides = timeoutOption(values.timeout);
+  const config = await readConfig(required(positionals[0], "serve needs a config file."), log);
+  checkSdk(...sdkNeededBy(config), "server");
+
+  // Listening comes first: a bad address then starts no server, and a slow server delays no handshake.
+  const tool = Promise.withResolvers<CodeModeTool>();
+  const askClient = config.sources.some(({ entry }) => entry.needsApproval);
+  const token = process.env.BUN_CODEMODE_TOKEN || undefined;
+  const overHttp = [values.http, port, host, allowedHosts].some((option) => option !== undefined);
+  await using server = overHttp
+    ? serveHttp(tool.promise, { askClient, port, host, allowedHosts, token })
+    : serveStdio(tool.promise, { askClient });
+
+  return await withGateway(config, async (gateway) => {
+    const ready = gateway.runCode(overrides).then(async (runCode) => {
+      tool.resolve(runCode);
+      const names = Object.keys(await gateway.tools).join(", ") || "no servers";
+      log(`Serving run_code for ${names} on ${"url" in server ? server.url : "stdio"}`);
+    });
+    const closed = "closed" in server ? server.closed : new Promise(() => {});
+    await Promise.race([closed, ready.then(() => closed)]);
+    return 0;
+  });
+}

@@ -1,0 +1,101 @@
+import { realpathSync } from "node:fs";
+import type { Static, TObject } from "@sinclair/typebox";
+import { Errors, ValueErrorType } from "@sinclair/typebox/errors";
+import { resolveSettings } from "../../code-mode/settings";
+import { readText } from "../read-text";
+import { parseJsonc } from "./jsonc";
+import { EDITOR_FIELDS, Entry, Settings } from "./schema";
+import { workspaceOf } from "./variables";
+
+export interface SourceConfig {
+  /** The entry's key, and so its namespace. */
+  name: string;
+  /** Where the entry is, for messages: `mcp.json: mcpServers.github`. */
+  place: string;
+  entry: Entry;
+}
+
+export interface GatewayConfig {
+  /** The file's real path. */
+  path: string;
+  /** What `${workspaceFolder}` and relative paths refer to. */
+  workspace: string;
+  sources: SourceConfig[];
+  settings: Settings;
+}
+
+type Fields = Record<string, unknown>;
+
+/** Reads an editor's MCP config. Throws an error that names the file and the field. */
+export async function readConfig(file: string, warn: (line: string) => void): Promise<GatewayConfig> {
+  const root = parseJsonc(await readText(file), file);
+  const { mcpServers, servers, mcp, codeMode = {} } = isFields(root) ? root : ({} as Fields);
+  const lists = Object.entries({
+    mcpServers,
+    servers,
+    "mcp.servers": isFields(mcp) ? mcp.servers : undefined,
+  });
+  if (lists.every(([, list]) => list === undefined)) {
+    throw new Error(`${file}: expected an object with "mcpServers" or "servers".`);
+  }
+
+  const sources = new Map<string, SourceConfig>();
+  for (const [key, list = {}] of lists) {
+    if (!isFields(list)) throw new Error(`${file}: ${key} must be an object of servers by name.`);
+    for (const [name, value] of Object.entries(list)) {
+      const place = `${file}: ${key}.${name}`;
+      if (isFields(value) && (value.disabled === true || value.enabled === false)) continue;
+      if (sources.has(name)) throw new Error(`${place} has the same name as another server.`);
+      sources.set(name, { name, place, entry: checkedEntry(value, place, warn) });
+    }
+  }
+  return {
+    path: realpathSync(file),
+    workspace: workspaceOf(file),
+    sources: [...sources.values()],
+    settings: checkedSettings(codeMode, `${file}: codeMode`),
+  };
+}
+
+function checkedEntry(value: unknown, place: string, warn: (line: string) => void): Entry {
+  const entry = checked(Entry, value, place);
+  const [kind, other] = (["command", "url", "openapi"] as const).filter((field) => field in entry);
+  if (!kind) throw new Error(`${place} needs "command", "url" or "openapi".`);
+  if (other) throw new Error(`${place} has both "${kind}" and "${other}": keep one.`);
+  const type = entry.type?.toLowerCase();
+  const needed = type === "stdio" ? "command" : type === "openapi" ? type : "url";
+  if (type && needed !== kind) throw new Error(`${place}.type is "${entry.type}", which needs "${needed}".`);
+
+  for (const field of Object.keys(entry)) {
+    if (Object.hasOwn(Entry.properties, field) || EDITOR_FIELDS.has(field)) continue;
+    // Ignoring this slip would run tools unasked.
+    if (/approval/i.test(field)) throw new Error(`${place}.${field} is not known. Write "needsApproval".`);
+    warn(`${place}.${field} is not known, and is ignored.`);
+  }
+  return entry;
+}
+
+function checkedSettings(value: unknown, place: string): Settings {
+  const settings = checked(Settings, value, place);
+  const { startupTimeout: _, ...options } = settings;
+  try {
+    resolveSettings({ ...options, tools: {} });
+  } catch (error) {
+    throw new Error((error as Error).message.replace(/^codeModeTool/, () => place));
+  }
+  return settings;
+}
+
+function checked<Schema extends TObject>(schema: Schema, value: unknown, place: string): Static<Schema> {
+  const error = Errors(schema, value).First();
+  if (!error) return value as Static<Schema>;
+  const field = place + error.path.replace(/\/(\d+)(?=\/|$)/g, "[$1]").replaceAll("/", ".");
+  if (error.type === ValueErrorType.ObjectAdditionalProperties) {
+    throw new Error(`${field} is not known. There are: ${Object.keys(schema.properties).join(", ")}.`);
+  }
+  throw new Error(`${field} must be ${error.schema.description ?? "an object"}.`);
+}
+
+function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

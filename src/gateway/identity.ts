@@ -1,0 +1,4 @@
+import { name, version } from "../../package.json";
+
+/** How this package names itself to MCP clients and servers. */
+export const IDENTITY = { name, version };

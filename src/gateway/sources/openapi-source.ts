@@ -1,0 +1,31 @@
+import { resolve } from "node:path";
+import { openApiTools, unsupportedOperations } from "../../sources/openapi";
+import type { SchemaTool } from "../../tools/types";
+import type { Entry } from "../config/schema";
+import { readText } from "../read-text";
+import { httpUrl, type SourceContext, textValues } from "./source";
+
+export async function openApiSource(
+  entry: Entry,
+  context: SourceContext,
+): Promise<Record<string, SchemaTool>> {
+  const { openapi = "", baseUrl, needsApproval } = entry;
+  const headers = textValues(entry.headers);
+  const documentUrl = URL.canParse(openapi) ? httpUrl(openapi, "openapi") : undefined;
+  // The headers are the API's credentials, and its document is often kept elsewhere.
+  const isOnApiOrigin = baseUrl !== undefined && httpUrl(baseUrl, "baseUrl").origin === documentUrl?.origin;
+  const text = documentUrl
+    ? await download(documentUrl, isOnApiOrigin ? headers : undefined, context.signal)
+    : await readText(resolve(context.workspace, openapi));
+  const tools = openApiTools(text, { baseUrl, documentUrl, headers, needsApproval });
+  for (const { method, path, reason } of unsupportedOperations(tools)) {
+    context.log(`${method} ${path} is left out. ${reason}`);
+  }
+  return tools;
+}
+
+async function download(url: URL, headers: Record<string, string> | undefined, signal: AbortSignal) {
+  const response = await fetch(url, { signal, ...(headers && { headers, redirect: "manual" }) });
+  if (!response.ok) throw new Error(`${url.origin} answered with HTTP ${response.status} for the document.`);
+  return response.text();
+}

@@ -1,0 +1,119 @@
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import {
+  type JSONRPCMessage,
+  ReadBuffer,
+  serializeMessage,
+  type Transport,
+} from "@modelcontextprotocol/client";
+
+export interface Launch {
+  command: string[];
+  cwd: string;
+  env: Record<string, string>;
+  onLog(line: string): void;
+}
+
+/** Well over any result that a program may take, so that a large one fails its call and not the server. */
+const MAX_MESSAGE_BYTES = 2 ** 28;
+/** For each step of ending. Clients give the gateway itself about 2 s. */
+const GRACE_MS = 700;
+
+/**
+ * MCP over a child's stdio. The SDK's transport signals only the child, which leaves the real server
+ * running behind `npx` or a shell. This one ends the child's whole process group.
+ */
+export class ProcessTransport implements Transport {
+  onclose?: () => void;
+  onerror?: (error: Error) => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+  /** How the process ended, once it has. */
+  ending: string | undefined;
+  readonly #child: Bun.Subprocess<"pipe", "pipe", "pipe">;
+  readonly #logged: Promise<unknown>;
+  #ended: Promise<void> | undefined;
+
+  constructor({ command, cwd, env, onLog }: Launch) {
+    this.#child = Bun.spawn(command, { cwd, env, stdio: ["pipe", "pipe", "pipe"], detached: true });
+    process.setMaxListeners(process.getMaxListeners() + 1).on("exit", this.#kill);
+    const log = createInterface({ input: Readable.from(this.#child.stderr) }).on("line", onLog);
+    this.#logged = new Promise((resolve) => log.on("close", resolve));
+  }
+
+  async start(): Promise<void> {
+    const read = this.#read().catch((error: Error) => {
+      this.ending = `was stopped: ${error.message}`;
+      this.#kill();
+    });
+    this.#ended = this.#child.exited.then(async (code) => {
+      const { signalCode } = this.#child;
+      this.ending ??= signalCode ? `was ended by ${signalCode}` : `exited with code ${code}`;
+      // The pipes close once all in the group have gone. Until then a last reply may still arrive.
+      this.#signal("SIGTERM");
+      await withinGrace(Promise.all([read, this.#logged]));
+      this.#kill();
+      process.off("exit", this.#kill).setMaxListeners(process.getMaxListeners() - 1);
+      this.onclose?.();
+    });
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    try {
+      const { stdin } = this.#child;
+      await Promise.all([stdin.write(serializeMessage(message)), stdin.flush()]);
+    } catch {
+      // A broken pipe: closing fails the request, with the way that the process ended.
+      void this.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    const { stdin, exited } = this.#child;
+    if (this.ending === undefined) {
+      await withinGrace(Promise.allSettled([Promise.try(() => stdin.end()), exited]));
+    }
+    for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+      if (this.ending !== undefined) break;
+      this.#signal(signal);
+      await withinGrace(exited);
+    }
+    await this.#ended;
+  }
+
+  async #read(): Promise<void> {
+    const buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+    for await (const chunk of this.#child.stdout) {
+      buffer.append(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength));
+      while (this.#deliverNext(buffer));
+    }
+  }
+
+  #deliverNext(buffer: ReadBuffer): boolean {
+    try {
+      const message = buffer.readMessage();
+      if (!message) return false;
+      this.onmessage?.(message);
+    } catch (error) {
+      // JSON that is no message, such as a server's log line.
+      this.onerror?.(error as Error);
+    }
+    return true;
+  }
+
+  readonly #kill = (): void => this.#signal("SIGKILL");
+
+  #signal(signal: NodeJS.Signals): void {
+    try {
+      process.kill(-this.#child.pid, signal);
+    } catch {
+      // The group is empty.
+    }
+  }
+}
+
+function withinGrace(work: Promise<unknown>): Promise<unknown> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, GRACE_MS);
+    void work.then(resolve).finally(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,95 @@
+import type { SchemaTool } from "../../tools/types";
+import type { GatewayConfig, SourceConfig } from "../config/read-config";
+import { expandEntry } from "../config/variables";
+import { Secrets } from "../secrets";
+import type { SourceContext } from "./source";
+
+/** Under the 30 s for which many clients wait on the gateway itself. */
+const DEFAULT_STARTUP_TIMEOUT = 15_000;
+
+type Tools = Record<string, SchemaTool>;
+
+/** One entry of the config, from its start to its end. */
+export class RunningSource {
+  readonly name: string;
+  /** Nothing if the entry failed to start, which has then been logged. */
+  readonly tools: Promise<Tools | undefined>;
+  readonly #controller = new AbortController();
+  readonly #closers: (() => Promise<void>)[] = [];
+  #closed: Promise<unknown> | undefined;
+
+  constructor(
+    source: SourceConfig,
+    config: GatewayConfig,
+    env: Record<string, string>,
+    log: (line: string) => void,
+  ) {
+    this.name = source.name;
+    const secrets = new Secrets();
+    const { signal } = this.#controller;
+    const context: SourceContext = {
+      workspace: config.workspace,
+      secrets,
+      env,
+      signal,
+      log: (line) => log(`[${source.name}] ${secrets.hide(line)}`),
+      onClose: (close) => void this.#closers.push(close),
+    };
+
+    const limit = source.entry.startupTimeout ?? config.settings.startupTimeout ?? DEFAULT_STARTUP_TIMEOUT;
+    const { promise: givenUp, reject } = Promise.withResolvers<never>();
+    const timer = setTimeout(
+      reject,
+      limit,
+      new Error(`no answer within ${limit} ms. Raise "startupTimeout" if it is slow.`),
+    );
+    signal.addEventListener("abort", reject);
+    this.tools = Promise.race([open(source, context), givenUp])
+      .catch((error: Error) => {
+        if (!signal.aborted) log(`${source.place} did not start: ${secrets.hide(error.message)}`);
+        void this.close();
+        return undefined;
+      })
+      .finally(() => clearTimeout(timer));
+  }
+
+  async close(): Promise<void> {
+    this.#controller.abort();
+    this.#closed ??= Promise.allSettled(this.#closers.map((close) => close()));
+    await this.#closed;
+  }
+}
+
+async function open(source: SourceConfig, context: SourceContext): Promise<Tools> {
+  const { workspace, secrets, log } = context;
+  const entry = expandEntry(source.entry, { workspace, secrets, warn: log });
+  secrets.addEntry(entry);
+  const tools =
+    entry.openapi === undefined
+      ? await (await import("./mcp-source")).mcpSource(entry, context)
+      : await (await import("./openapi-source")).openApiSource(entry, context);
+  for (const name of entry.disabledTools ?? []) {
+    if (!Object.hasOwn(tools, name))
+      log(`disabledTools names ${JSON.stringify(name)}, which is not one of its tools.`);
+    delete tools[name];
+  }
+  for (const tool of Object.values(tools)) hideSecretsInErrors(tool, secrets);
+  return tools;
+}
+
+function hideSecretsInErrors(tool: SchemaTool, secrets: Secrets): void {
+  const { handler } = tool;
+  tool.handler = async (input, call) => {
+    try {
+      return await handler(input, call);
+    } catch (error) {
+      const { name, message, code, status, body } = error as Error & Record<string, unknown>;
+      throw Object.assign(new Error(secrets.hide(message)), {
+        name,
+        code,
+        status,
+        body: secrets.hideIn(body),
+      });
+    }
+  };
+}
