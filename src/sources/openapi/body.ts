@@ -1,4 +1,4 @@
-import { isBinary } from "./dialect";
+import { isBinary, TEXT_OR_BYTES } from "./dialect";
 import { type Fields, fieldsOf, isFields, type References, textOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { stringifyJson } from "./json";
@@ -52,7 +52,10 @@ export function bodyOf({ method, fields }: Operation, references: References): R
     mediaType,
     required,
     description: textOf(body.description),
-    schema: kind === "bytes" ? { format: "binary" } : (schema ?? DEFAULT_SCHEMAS[kind]),
+    schema:
+      kind === "bytes" || isBinary(references.resolveOrEmpty(schema))
+        ? TEXT_OR_BYTES
+        : (schema ?? DEFAULT_SCHEMAS[kind]),
     encoding: fieldsOf(encoding),
     files: new Set(properties.filter(([, property]) => isFile(property)).map(([name]) => name)),
   };
@@ -109,10 +112,16 @@ function formData({ encoding, files }: RequestBody, form: Fields): FormData {
     const type = declared && !declared.includes("*") ? essenceOf(declared) : "application/octet-stream";
     for (const item of Array.isArray(value) && !isJson ? value : [value]) {
       if (item === null || item === undefined) continue;
-      const content = item instanceof Uint8Array ? new Uint8Array(item) : scalarText(item);
-      if (typeof content === "string" && !files.has(name) && !isJson) data.append(name, content);
-      else data.append(name, new Blob([content], { type }), name);
+      if (files.has(name) && isFields(item) && "filename" in item) {
+        data.append(name, blobOf(item.data, textOf(item.type) || type), String(item.filename));
+      } else if (files.has(name) || isJson || item instanceof Uint8Array)
+        data.append(name, blobOf(item, type), name);
+      else data.append(name, scalarText(item));
     }
   }
   return data;
+}
+
+function blobOf(content: unknown, type: string): Blob {
+  return new Blob([content instanceof Uint8Array ? new Uint8Array(content) : scalarText(content)], { type });
 }

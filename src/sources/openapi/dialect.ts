@@ -2,7 +2,19 @@ import type { JsonSchema } from "../../tools/types";
 import { type Fields, fieldsOf, listOf } from "./document";
 
 export const BYTES: JsonSchema = { type: "Uint8Array" };
-export const UPLOAD: JsonSchema = { anyOf: [{ type: "string" }, BYTES] };
+export const TEXT_OR_BYTES: JsonSchema = { anyOf: [{ type: "string" }, BYTES] };
+/** Servers often go by a file's name, so one can be given. */
+export const UPLOAD: JsonSchema = {
+  anyOf: [
+    { type: "string" },
+    BYTES,
+    {
+      type: "object",
+      properties: { filename: { type: "string" }, data: TEXT_OR_BYTES, type: { type: "string" } },
+      required: ["filename", "data"],
+    },
+  ],
+};
 
 /** Raw bytes, as 3.0 and 3.1 spell them. */
 export function isBinary({ type, format, contentMediaType, contentEncoding }: Fields): boolean {

@@ -1,4 +1,6 @@
 const MAX_DEPTH = 100;
+/** Room for the parameters beside a body of the greatest size. */
+const PARAMETER_BYTES = 2 ** 16;
 
 /**
  * Copies a call's input as data that a request can carry: dates become text and undefined fields go.
@@ -10,7 +12,7 @@ export function plainCopy(input: unknown, maxBytes: number, fromBigInt: (value: 
 
   function copy(value: unknown): unknown {
     bytes += typeof value === "string" || value instanceof Uint8Array ? value.length : 1;
-    if (bytes > maxBytes)
+    if (bytes > maxBytes + PARAMETER_BYTES)
       throw new RangeError(`The input is over the limit of ${maxBytes} bytes. Send less.`);
     if (typeof value === "bigint") return fromBigInt(value);
     if (typeof value === "number" && !Number.isFinite(value)) throw refusal(`is ${value}`, "a finite number");

@@ -1,0 +1,154 @@
+import { describe, expect, test } from "bun:test";
+import { ToolImage } from "../../src";
+import { HttpError } from "../../src/sources/openapi";
+import { integer, json, mockApi, object, ref, string, toolFor } from "./support";
+
+const api = mockApi();
+const binary = { type: "string", format: "binary" };
+const sending = (content, options, rest) =>
+  toolFor(api, "post /x", { requestBody: { content } }, options, rest);
+
+describe("requests", () => {
+  test("JSON is chosen, and holds only what was given", async () => {
+    const schema = object({ name: string, private: { type: "boolean", default: false }, id: integer });
+    const tool = sending({ "application/xml": { schema }, "application/merge-patch+json": { schema } });
+    await tool.execute({ body: { name: "a", id: 2n ** 60n, gone: undefined } });
+    expect(api.last.text).toBe('{"name":"a","id":1152921504606846976}');
+    expect(api.last.headers["content-type"]).toBe("application/merge-patch+json");
+  });
+
+  test("a required property is required, though it has a default", async () => {
+    const tool = sending(json(object({ kind: { ...string, default: "a" } }, ["kind"])).content);
+    await expect(tool.execute({ body: {} })).rejects.toThrow("kind");
+  });
+
+  test("a form follows its encodings", async () => {
+    const encoding = { meta: { style: "deepObject" }, ids: { explode: false } };
+    const tool = sending({ "application/x-www-form-urlencoded": { encoding } });
+    await tool.execute({ body: { q: "a&b c", tags: ["x", "y"], ids: [1, 2], meta: { k: 1 }, at: { n: 1 } } });
+    expect(decodeURIComponent(api.last.text)).toBe('q=a&b c&tags=x&tags=y&ids=1,2&meta[k]=1&at={"n":1}');
+    expect(new URLSearchParams(api.last.text).get("q")).toBe("a&b c");
+  });
+
+  test("a multipart form carries fields and files", async () => {
+    const schemas = {
+      Upload: object({ title: string, photo: binary, notes: { type: "array", items: binary } }),
+    };
+    const content = {
+      "multipart/form-data": { schema: ref("Upload"), encoding: { photo: { contentType: "image/png" } } },
+    };
+    const tool = sending(
+      content,
+      { headers: { "content-type": "application/json" } },
+      { components: { schemas } },
+    );
+    const notes = ["one", { filename: "b.csv", data: "two", type: "text/csv" }];
+    await tool.execute({ body: { title: "t", photo: Uint8Array.of(0, 255), notes } });
+    const form = await new Response(api.last.bytes, { headers: api.last.headers }).formData();
+    expect(form.get("title")).toBe("t");
+    expect(await form.get("photo").bytes()).toEqual(Uint8Array.of(0, 255));
+    expect(api.last.text).toContain("Content-Type: image/png");
+    expect(form.getAll("notes").map((file) => file.name)).toEqual(["notes", "b.csv"]);
+    expect(await Promise.all(form.getAll("notes").map((file) => file.text()))).toEqual(["one", "two"]);
+  });
+
+  test("text and bytes go as they are", async () => {
+    await sending({ "text/plain": {} }).execute({ body: 'é "x"' });
+    expect(api.last.text).toBe('é "x"');
+    await sending({ "*/*": { schema: binary } }).execute({ body: Uint8Array.of(0, 255) });
+    expect(api.last.bytes).toEqual(Uint8Array.of(0, 255));
+    expect(api.last.headers["content-type"]).toBe("application/octet-stream");
+  });
+
+  test("a body may be as large as the limit, and no larger", async () => {
+    const tool = sending({ "text/plain": {} }, { maxBodyBytes: 100 });
+    await tool.execute({ body: "a".repeat(100) });
+    expect(api.last.bytes.length).toBe(100);
+    await expect(tool.execute({ body: `${"a".repeat(99)}é` })).rejects.toThrow("limit of 100 bytes");
+  });
+
+  test("what JSON would lose or never finish is refused", async () => {
+    const tool = sending(json({}).content, { maxBodyBytes: 10_000 });
+    const cycle = {};
+    cycle.self = cycle;
+    let doubling = [];
+    for (let level = 0; level < 60; level++) doubling = [doubling, doubling];
+    await expect(tool.execute({ body: { a: new Map() } })).rejects.toThrow("body.a is of type Map");
+    await expect(tool.execute({ body: [Number.NaN] })).rejects.toThrow("body.0 is NaN");
+    await expect(tool.execute({ body: cycle })).rejects.toThrow("contains itself");
+    await expect(tool.execute({ body: doubling })).rejects.toThrow("over the limit");
+  });
+});
+
+describe("replies", () => {
+  const call = (reply, operation, options) => {
+    api.reply = reply;
+    return toolFor(api, "get /x", operation, options).execute();
+  };
+  const typed = (body, type, status) => () =>
+    new Response(body, { status, headers: { "content-type": type } });
+
+  test.each([
+    ["application/vnd.api+json", '\ufeff{"a":1}', { a: 1 }],
+    [
+      "application/json",
+      '[9007199254740993,1.5e300,"9007199254740993"]',
+      [2n ** 53n + 1n, 1.5e300, "9007199254740993"],
+    ],
+    ["application/json", "not json", "not json"],
+    ["application/json", "", null],
+    ["text/plain", "42", "42"],
+    ["text/csv; charset=iso-8859-1", Uint8Array.of(0xe9), "é"],
+    ["application/pdf", Uint8Array.of(0, 255), Uint8Array.of(0, 255)],
+  ])("%s %p", async (type, body, expected) => {
+    expect(await call(typed(body, type))).toEqual(expected);
+  });
+
+  test("JSON that the server calls text is read as the document says", async () => {
+    expect(await call(typed("[1]", "text/plain"), { responses: { 200: json({}) } })).toEqual([1]);
+    expect(api.last.headers.accept).toBe("application/json");
+  });
+
+  test("no content is null, and a picture is an image", async () => {
+    expect(await call(() => new Response(null, { status: 204 }))).toBeNull();
+    expect(await call(typed(Uint8Array.of(1), "image/png"))).toBeInstanceOf(ToolImage);
+  });
+
+  test("a failure throws its status and body", async () => {
+    const error = await call(typed('{"message":"gone"}', "application/json", 404)).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(HttpError);
+    expect(error).toMatchObject({ status: 404, body: { message: "gone" } });
+    expect(error.message).toBe('GET /x failed with HTTP 404: {"message":"gone"}');
+  });
+
+  test("a huge failure keeps its status and a short message", async () => {
+    const reply = typed("x".repeat(1e5), "text/html", 500);
+    const error = await call(reply, {}, { maxBodyBytes: 5000 }).catch((thrown) => thrown);
+    expect(error.status).toBe(500);
+    expect(error.message.length).toBeLessThan(2100);
+  });
+
+  test("a reply may be as large as the limit, and no larger, however it is sent", async () => {
+    const options = { maxBodyBytes: 1000 };
+    expect(await call(typed("a".repeat(1000), "text/plain"), {}, options)).toHaveLength(1000);
+    const zipped = () =>
+      new Response(Bun.gzipSync("a".repeat(1e6)), { headers: { "content-encoding": "gzip" } });
+    const endless = () =>
+      new Response(new ReadableStream({ start: (stream) => stream.enqueue(new Uint8Array(1001)) }));
+    for (const reply of [typed("a".repeat(1001), "text/plain"), zipped, endless]) {
+      await expect(call(reply, {}, options)).rejects.toThrow("over the limit of 1000 bytes");
+    }
+  });
+
+  test("the abort signal ends the request", async () => {
+    const controller = new AbortController();
+    const hungUp = Promise.withResolvers();
+    api.reply = ({ signal }) => {
+      signal.addEventListener("abort", () => hungUp.resolve(new Response()));
+      controller.abort(new Error("stop"));
+      return hungUp.promise;
+    };
+    await expect(toolFor(api, "get /x").execute({}, { signal: controller.signal })).rejects.toThrow("stop");
+    await hungUp.promise;
+  });
+});

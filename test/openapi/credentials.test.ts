@@ -1,0 +1,116 @@
+import { beforeEach, describe, expect, test } from "bun:test";
+import { json, mockApi, param, toolFor } from "./support";
+
+const api = mockApi();
+const other = mockApi();
+const secrets = {
+  headers: { Authorization: "Bearer s3cret", "X-Api-Key": "s3cret" },
+  query: { key: "s3cret" },
+};
+const redirectOnce = (status, location) => {
+  api.reply = () => (api.requests.length > 1 ? Response.json("moved") : Response.redirect(location, status));
+};
+
+beforeEach(() => {
+  api.requests.length = other.requests.length = 0;
+  api.reply = () => Response.json("here");
+});
+
+describe("the host's values", () => {
+  test("are not in the signature, not required, and not replaced", async () => {
+    const names = ["authorization", "x-api-key", "Host"];
+    const parameters = [
+      ...names.map((name) => param("header", name, { required: true })),
+      param("query", "key", { required: true }),
+    ];
+    const tool = toolFor(api, "get /x", { parameters }, secrets);
+    expect(JSON.stringify(tool)).not.toMatch(/s3cret|x-api-key|authorization/i);
+    await tool.execute({ authorization: "mine", "x-api-key": "mine", Host: "mine", key: "mine" });
+    expect(api.last.headers).toMatchObject({ authorization: "Bearer s3cret", "x-api-key": "s3cret" });
+    expect(api.last.target).toBe("/x?key=s3cret");
+    expect(JSON.stringify(api.last)).not.toContain("mine");
+  });
+
+  test("may come from the run's context, and still win", async () => {
+    const headers = async ({ user }) => ({ "X-Tenant": user, cookie: "sid=1", unset: undefined });
+    const parameters = [param("header", "x-tenant"), param("cookie", "sid"), param("cookie", "theme")];
+    const input = { "x-tenant": "mine", sid: "mine", theme: "dark" };
+    await toolFor(api, "get /x", { parameters }, { headers }).execute(input, { context: { user: "u1" } });
+    expect(api.last.headers).toMatchObject({ "x-tenant": "u1", cookie: "sid=1; theme=dark" });
+    expect(api.last.headers).not.toHaveProperty("unset");
+  });
+
+  test("cannot be replaced through the keys of an object", async () => {
+    const baseUrl = `${api.url}?key=s3cret`;
+    const tool = toolFor(api, "get /x", { parameters: [param("query", "filter")] }, { baseUrl });
+    await expect(tool.execute({ filter: { key: "mine" } })).rejects.toThrow("cannot set key");
+    await tool.execute({ filter: { a: 1 } });
+    expect(api.last.target).toBe("/x?key=s3cret&a=1");
+  });
+
+  test("appear in no error", async () => {
+    const fetch = (url) => Promise.reject(new Error(`Could not reach ${url}`));
+    const failing = [{ ...secrets, fetch }, { headers: () => ({ "X-Key": "s3cret\nx" }) }];
+    for (const options of failing) {
+      const error = await toolFor(api, "get /x", {}, options)
+        .execute()
+        .catch((thrown) => thrown);
+      expect(error.message).toMatch(/Could not reach|X-Key/);
+      expect(error.message).not.toContain("s3cret");
+    }
+  });
+});
+
+describe("redirects", () => {
+  test("within the origin keep the credentials", async () => {
+    redirectOnce(301, "/new");
+    expect(await toolFor(api, "get /x", {}, secrets).execute()).toBe("moved");
+    expect(api.last).toMatchObject({ target: "/new?key=s3cret", headers: { "x-api-key": "s3cret" } });
+  });
+
+  test.each([
+    [303, "GET", ""],
+    [302, "GET", ""],
+    [307, "POST", "1"],
+  ])("%d turns a POST into %s", async (status, method, text) => {
+    redirectOnce(status, "/new");
+    await toolFor(api, "post /x", { requestBody: json({}) }).execute({ body: 1 });
+    expect(api.last).toMatchObject({ target: "/new", method, text });
+  });
+
+  test("to another origin leave the credentials behind, also on the way back", async () => {
+    redirectOnce(302, `${other.url}/file?sig=a%20b&key=s3cret`);
+    other.reply = () => Response.redirect(`${api.url}/admin`, 302);
+    expect(await toolFor(api, "get /x", {}, secrets).execute()).toBe("moved");
+    expect(other.last.target).toBe("/file?sig=a%20b");
+    expect(JSON.stringify([other.last, api.last])).not.toContain("s3cret");
+  });
+
+  test("take neither a write nor the host's own fetch to another origin, unless allowed", async () => {
+    api.reply = () => Response.redirect(other.url, 307);
+    other.reply = () => Response.json("there");
+    await expect(toolFor(api, "post /x").execute()).rejects.toThrow("another origin");
+    await expect(toolFor(api, "get /x", {}, { fetch }).execute()).rejects.toThrow("another origin");
+    await expect(toolFor(api, "get /x", {}, { followRedirect: () => false }).execute()).rejects.toThrow(
+      "307",
+    );
+    expect(other.requests).toEqual([]);
+    const followRedirect = (to) => to.origin === other.url;
+    expect(await toolFor(api, "post /x", {}, { fetch, followRedirect }).execute()).toBe("there");
+  });
+
+  test("lead only to http", async () => {
+    redirectOnce(302, "data:text/plain,hello");
+    await expect(toolFor(api, "get /x").execute()).rejects.toThrow("no http URL");
+  });
+
+  test("stop after ten", async () => {
+    const after = (count) => {
+      api.requests.length = 0;
+      api.reply = () => (api.requests.length > count ? Response.json("end") : Response.redirect("/x", 302));
+      return toolFor(api, "get /x").execute();
+    };
+    expect(await after(10)).toBe("end");
+    await expect(after(11)).rejects.toThrow("more than 10 times");
+  });
+});

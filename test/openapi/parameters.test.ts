@@ -1,0 +1,174 @@
+import { describe, expect, test } from "bun:test";
+import fc from "fast-check";
+import { openApiTools } from "../../src/sources/openapi";
+import { documentOf, integer, json, mockApi, object, param, string, toolFor } from "./support";
+
+const api = mockApi();
+const values = ["blue", ["blue", "black"], { R: 100, G: 200 }];
+
+describe("styles", () => {
+  test.each([
+    ["simple", false, "blue", "blue,black", "R,100,G,200"],
+    ["simple", true, "blue", "blue,black", "R=100,G=200"],
+    ["label", false, ".blue", ".blue,black", ".R,100,G,200"],
+    ["label", true, ".blue", ".blue.black", ".R=100.G=200"],
+    ["matrix", false, ";c=blue", ";c=blue,black", ";c=R,100,G,200"],
+    ["matrix", true, ";c=blue", ";c=blue;c=black", ";R=100;G=200"],
+  ])("path, %s, explode %p", async (style, explode, ...expected) => {
+    const tool = toolFor(api, "get /x/{c}", { parameters: [param("path", "c", { style, explode })] });
+    for (const [index, c] of values.entries()) {
+      await tool.execute({ c });
+      expect(api.last.target).toBe(`/x/${expected[index]}`);
+    }
+  });
+
+  test.each([
+    [undefined, undefined, "c=blue", "c=blue&c=black", "R=100&G=200"],
+    ["form", false, "c=blue", "c=blue,black", "c=R,100,G,200"],
+    ["spaceDelimited", undefined, "c=blue", "c=blue%20black", "c=R%20100%20G%20200"],
+    ["pipeDelimited", undefined, "c=blue", "c=blue%7Cblack", "c=R%7C100%7CG%7C200"],
+    ["deepObject", true, "c=blue", "c%5B0%5D=blue&c%5B1%5D=black", "c%5BR%5D=100&c%5BG%5D=200"],
+  ])("query, %s, explode %p", async (style, explode, ...expected) => {
+    const tool = toolFor(api, "get /x", { parameters: [param("query", "c", { style, explode })] });
+    for (const [index, c] of values.entries()) {
+      await tool.execute({ c });
+      expect(api.last.target).toBe(`/x?${expected[index]}`);
+    }
+  });
+
+  test("headers, cookies and JSON content", async () => {
+    const filter = { in: "query", name: "filter", ...json(object({ a: integer })) };
+    const parameters = [param("header", "X-Ids"), param("cookie", "theme"), filter];
+    await toolFor(api, "get /x", { parameters }).execute({
+      "X-Ids": [1, 2],
+      theme: "a; b=c",
+      filter: { a: 1 },
+    });
+    expect(api.last.headers).toMatchObject({ "x-ids": "1,2", cookie: "theme=a%3B%20b%3Dc" });
+    expect(api.last.target).toBe("/x?filter=%7B%22a%22%3A1%7D");
+  });
+
+  test("false, 0, an empty string and a date are sent; null and an empty list are not", async () => {
+    const tool = toolFor(api, "get /x", { parameters: [..."abcdef"].map((name) => param("query", name)) });
+    await tool.execute({ a: false, b: 0, c: "", d: null, e: [], f: new Date(0) });
+    expect(api.last.target).toBe("/x?a=false&b=0&c=&f=1970-01-01T00%3A00%3A00.000Z");
+  });
+
+  test("allowReserved keeps slashes, but not what would add a parameter", async () => {
+    const tool = toolFor(api, "get /x", { parameters: [param("query", "q", { allowReserved: true })] });
+    await tool.execute({ q: "a/b:c&admin=1#x" });
+    expect(api.last.target).toBe("/x?q=a/b:c%26admin%3D1%23x");
+  });
+
+  test("an item that holds its list's delimiter is refused", async () => {
+    const tool = toolFor(api, "get /x", { parameters: [param("query", "q", { style: "pipeDelimited" })] });
+    await expect(tool.execute({ q: ["a|b"] })).rejects.toThrow('An item of q contains "|"');
+  });
+});
+
+describe("the input object", () => {
+  test("a name in two places, or called body, keeps every parameter", async () => {
+    const parameters = [
+      ...["header", "query", "path"].map((place) => param(place, "id")),
+      param("query", "body"),
+      param("query", "query_id"),
+    ];
+    const tool = toolFor(api, "post /x/{id}", { parameters, requestBody: json({}) });
+    await tool.execute({ id: 1, query_query_id: 2, header_id: 3, query_body: 4, query_id: 5, body: 6 });
+    expect(api.last).toMatchObject({
+      target: "/x/1?id=2&body=4&query_id=5",
+      headers: { id: "3" },
+      text: "6",
+    });
+    expect(tool.tsSignature).toContain('The header parameter "id"');
+  });
+
+  test("parameters given by $ref and by the path are typed and sent; the operation's own win", async () => {
+    const item = {
+      parameters: [{ $ref: "#/components/parameters/alias" }, param("query", "page", { schema: string })],
+      get: { operationId: "op", parameters: [param("query", "page", { schema: integer })] },
+    };
+    const parameters = {
+      alias: { $ref: "#/components/parameters/a~1b%20c" },
+      "a/b c": param("path", "owner", { schema: string }),
+    };
+    const { op } = openApiTools(documentOf({ "/{owner}": item }, { components: { parameters } }), {
+      baseUrl: api.url,
+    });
+    expect(op.tsSignature).toMatch(/owner: string.*page\?: number/s);
+    await op.execute({ owner: "me", page: 2 });
+    expect(api.last.target).toBe("/me?page=2");
+    await expect(op.execute({ page: 2 })).rejects.toThrow("owner");
+  });
+
+  test("a misspelt parameter is refused, not dropped", async () => {
+    const tool = toolFor(api, "delete /logs", { parameters: [param("query", "before")] });
+    await expect(tool.execute({ befor: 1 })).rejects.toThrow("befor");
+  });
+
+  test("only a required parameter's default is sent", async () => {
+    const parameters = [
+      param("query", "page", { schema: { ...integer, default: 1 } }),
+      param("query", "wrong", { schema: { ...integer, default: "ten" } }),
+      param("query", "version", { required: true, schema: { ...string, default: "v2" } }),
+    ];
+    await toolFor(api, "get /x", { parameters }).execute();
+    expect(api.last.target).toBe("/x?version=v2");
+  });
+
+  test("an undeclared path variable, a fixed query and a base path all work", async () => {
+    await toolFor(api, "get /{name}.json?acl#read", {}, { baseUrl: `${api.url}/v1/` }).execute({ name: "a" });
+    expect(api.last.target).toBe("/v1/a.json?acl");
+  });
+
+  test("names that every object inherits are ordinary names", async () => {
+    const parameters = ["constructor", "toString"].map((name) => param("query", name, { schema: string }));
+    await toolFor(api, "get /x", { parameters }).execute({ toString: "a" });
+    expect(api.last.target).toBe("/x?toString=a");
+  });
+
+  test("a 64-bit id goes as a BigInt; a number that has lost digits is refused", async () => {
+    const tool = toolFor(api, "get /{id}", { parameters: [param("path", "id", { schema: integer })] });
+    await tool.execute({ id: 9007199254740993n });
+    expect(api.last.target).toBe("/9007199254740993");
+    await tool.execute({ id: Number.MAX_SAFE_INTEGER });
+    await expect(tool.execute({ id: 2 ** 53 })).rejects.toThrow("BigInt");
+  });
+});
+
+describe("a value stays a value", () => {
+  test.each([
+    ["/a/{x}/b", "..", {}],
+    ["/a/{x}/b", ".", {}],
+    ["/a/{x}", "", {}],
+    ["/a/{x}", [".."], {}],
+    ["/a/{x}{x}/b", ".", {}],
+    ["/a/{x}/b", ".", { style: "label" }],
+  ])("%s refuses %j", async (path, x, fields) => {
+    const tool = toolFor(api, `delete ${path}`, { parameters: [param("path", "x", fields)] });
+    await expect(tool.execute({ x })).rejects.toThrow("another path");
+  });
+
+  test("any text arrives whole, in its own segment and its own query value", async () => {
+    let sent;
+    const fetch = (url) => {
+      sent = new URL(url);
+      return new Response();
+    };
+    const tool = toolFor(api, "get /{x}/end", { parameters: [param("query", "q")] }, { fetch });
+    const unit = fc.constantFrom("..", ".", "%2e", ..."/\\?#&=@:;+% \t\r\n{}$é😀a");
+    const text = fc.string({ unit, minLength: 1 }).filter((x) => !/^\.\.?$/.test(x));
+    const property = fc.asyncProperty(text, async (x) => {
+      await tool.execute({ x, q: x });
+      expect(sent.origin).toBe(api.url);
+      expect(sent.pathname.split("/").map(decodeURIComponent)).toEqual(["", x, "end"]);
+      expect([...sent.searchParams]).toEqual([["q", x]]);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+
+  test.each(["a\r\nX-Admin: 1", "a\0", "天気"])("the header value %j is refused", async (value) => {
+    const tool = toolFor(api, "get /x", { parameters: [param("header", "X-Note")] });
+    await expect(tool.execute({ "X-Note": value })).rejects.toThrow("one line");
+  });
+});
