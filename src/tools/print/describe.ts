@@ -77,12 +77,21 @@ function unionOf(branches: readonly SchemaNode[], describer: Describer): Use {
     return { shape: UNKNOWN, notes: { prose: mergeNotes(...all).prose, facts } };
   }
   const [only, ...others] = members.filter(({ shape }) => shape.text !== NULL.shape.text);
-  if (!only || others.length > 0 || members.length === 1) return combined("union", members);
+  if (!only || others.length > 0 || members.length === 1) return withProseOutside(members);
   // The notes of a nullable type read best in the field's own comment.
   return {
     shape: isUnknown(only) ? only.shape : combined("union", [bare(only.shape), NULL]).shape,
     notes: only.notes,
   };
+}
+
+/** Where a union has one description, on a container, it reads best as the field's own. */
+function withProseOutside(members: readonly Use[]): Use {
+  const [described, ...others] = members.filter(({ notes }) => notes.prose.length > 0);
+  if (!described?.shape.slots.length || others.length > 0 || members.length === 1)
+    return combined("union", members);
+  const plain = members.map(({ shape, notes }) => ({ shape, notes: { ...notes, prose: [] } }));
+  return { ...combined("union", plain), notes: { ...described.notes, facts: [] } };
 }
 
 /** `if` and `dependentSchemas`, each as a union of the case that applies and the case that does not. */

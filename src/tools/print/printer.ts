@@ -1,30 +1,43 @@
 import { identityOf } from "./identity";
-import { mergeNotes, NO_NOTES, notesText } from "./notes";
-import type { Shape, Slot, Use } from "./shape";
-import { type Root, sharedTypes } from "./sharing";
+import { mergeNotes, NO_NOTES, type Notes, notesText } from "./notes";
+import { atom, bare, type Shape, type Slot, type Use } from "./shape";
+import { countUses, fieldId, type Root, repeatedFields, sharedTypes } from "./sharing";
 import { block, commentLines, inlineComment } from "./text";
 import type { TypeNames } from "./type-names";
+import { wishFor } from "./wishes";
 
 /** Prints a set of types that share their named parts. */
 export class Printer {
   readonly #named = new Map<string, { name: string; shape: Shape }>();
+  readonly #namedFields = new Map<string, { name: string; use: Use }>();
 
   constructor(roots: readonly Root[], names: TypeNames, minSharedSize: number) {
+    const candidates = countUses(roots);
     // The schemas' own names are served before made-up ones.
-    const shared = [...sharedTypes(roots, minSharedSize)].sort(
-      ([, a], [, b]) => Number(!a.shape.definition) - Number(!b.shape.definition),
+    const shared = sharedTypes(roots, candidates, minSharedSize).sort(
+      (a, b) => Number(!a.shape.definition) - Number(!b.shape.definition),
     );
-    for (const [fingerprint, { shape, hint }] of shared) {
-      this.#named.set(fingerprint, { name: names.nameFor(fingerprint, hint), shape });
+    for (const { shape, hints } of shared) {
+      const { fingerprint } = identityOf(shape);
+      this.#named.set(fingerprint, { name: names.nameFor(fingerprint, wishFor(shape, hints)), shape });
+    }
+    for (const [id, { label, use }] of repeatedFields(candidates, minSharedSize)) {
+      this.#namedFields.set(id, { name: names.nameFor(id, label), use: use() });
     }
   }
 
   /** One `type` statement for each name, without semicolons. */
   declarations(): string[] {
-    return Array.from(this.#named.values(), ({ name, shape }) => {
-      const comment = commentLines(notesText(shape.definition?.notes ?? NO_NOTES));
-      return [...comment, `type ${name} = ${this.#body(shape)}`].join("\n");
-    });
+    const statement = (name: string, notes: Notes, type: string) =>
+      [...commentLines(notesText(notes)), `type ${name} = ${type}`].join("\n");
+    return [
+      ...Array.from(this.#named.values(), ({ name, shape }) =>
+        statement(name, shape.definition?.notes ?? NO_NOTES, this.#body(shape)),
+      ),
+      ...Array.from(this.#namedFields.values(), ({ name, use }) =>
+        statement(name, use.notes, this.type(bare(use.shape))),
+      ),
+    ];
   }
 
   /** The type, and after it its notes. It is put in parentheses if its form is one of `loose`. */
@@ -68,7 +81,6 @@ export class Printer {
     }
   }
 
-  /** A comment that spans no lines may stand before `[]` or `?`. */
   #operand({ use }: Slot): string {
     return this.type(use(), "union", "literals", "intersection");
   }
@@ -79,8 +91,10 @@ export class Printer {
   }
 
   #object(slots: readonly Slot[]): string {
-    const fields = slots.map(({ label, use }) => {
-      const used = use();
+    const fields = slots.map((slot) => {
+      const { label } = slot;
+      const alias = this.#namedFields.size > 0 && this.#namedFields.get(fieldId(slot));
+      const used = alias ? bare(atom(alias.name)) : slot.use();
       const field = `${label}: ${this.#nameOf(used.shape) ?? this.#body(used.shape)}`;
       return { field, comment: commentLines(this.#notes(used)), isTall: field.includes("\n") };
     });

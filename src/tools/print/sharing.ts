@@ -1,7 +1,8 @@
 import { cached } from "../lazy";
 import { identityOf } from "./identity";
 import { notesText } from "./notes";
-import { INDEX_LABEL, type Shape } from "./shape";
+import { INDEX_LABEL, type Shape, type Slot } from "./shape";
+import { hintInside } from "./wishes";
 
 /** A type that is printed, with a name for it should it need one and have none. */
 export interface Root {
@@ -9,8 +10,10 @@ export interface Root {
   readonly hint: string;
 }
 
-interface Candidate extends Root {
-  uses: number;
+export interface Candidate {
+  readonly shape: Shape;
+  /** One for each place where it is used. */
+  readonly hints: string[];
   size?: number | "measuring";
 }
 
@@ -21,10 +24,13 @@ const NAME_SIZE = 12;
 
 /**
  * Picks the types to declare by name: the recursive, the very deep, and those used more than once
- * that are at least `minSize` characters long. Gives them by fingerprint.
+ * that are at least `minSize` characters long.
  */
-export function sharedTypes(roots: readonly Root[], minSize: number): Map<string, Root> {
-  const candidates = countUses(roots);
+export function sharedTypes(
+  roots: readonly Root[],
+  candidates: Map<string, Candidate>,
+  minSize: number,
+): Candidate[] {
   const shared = new Set<Candidate>();
 
   const sizeAtUse = (shape: Shape, depth: number): number => {
@@ -48,29 +54,51 @@ export function sharedTypes(roots: readonly Root[], minSize: number): Map<string
     candidate.size = size;
     // `Name[]` and `Name | null` say more than another name would.
     const isThin = form !== "object" && slots.length > 0 && size < 3 * NAME_SIZE;
-    if (candidate.uses > 1 && size >= (definition ? minSize / 2 : minSize) && (definition || !isThin)) {
+    if (
+      candidate.hints.length > 1 &&
+      size >= (definition ? minSize / 2 : minSize) &&
+      (definition || !isThin)
+    ) {
       shared.add(candidate);
     }
   };
 
   for (const { shape } of roots) sizeAtUse(shape, 0);
   for (const candidate of shared) if (candidate.size === undefined) measure(candidate, 0);
-  return new Map([...candidates].filter(([, candidate]) => shared.has(candidate)));
+  return [...candidates.values()].filter((candidate) => shared.has(candidate));
 }
 
-function countUses(roots: readonly Root[]): Map<string, Candidate> {
+/** Every distinct type that the roots reach, by fingerprint. */
+export function countUses(roots: readonly Root[]): Map<string, Candidate> {
   const candidates = new Map<string, Candidate>();
   const count = (shape: Shape, hint: string) => {
-    const name = shape.definition?.name ?? shape.title ?? hint;
-    cached(candidates, identityOf(shape).fingerprint, () => ({ shape, hint: name, uses: 0 })).uses++;
+    cached(candidates, identityOf(shape).fingerprint, () => ({ shape, hints: [] })).hints.push(hint);
   };
   for (const { shape, hint } of roots) count(shape, hint);
-  for (const { shape, hint } of candidates.values()) {
-    const isList = shape.form === "array" && !hint.endsWith(" item");
-    for (const { label, use } of shape.slots) {
-      const isField = shape.form === "object" && label !== INDEX_LABEL;
-      count(use().shape, isField ? label : isList ? `${hint} item` : hint);
-    }
+  for (const { shape, hints } of candidates.values()) {
+    for (const slot of shape.slots) count(slot.use().shape, hintInside(shape, slot, hints[0] ?? ""));
   }
   return candidates;
+}
+
+/** Equal for fields that have the same key, type and comment. */
+export function fieldId({ label, use }: Slot): string {
+  const { shape, notes } = use();
+  return `${label.replace(/\?$/, "")} ${identityOf(shape).fingerprint} ${notesText(notes)}`;
+}
+
+/** Fields such as `owner` that many objects repeat with the same long description, by `fieldId`. */
+export function repeatedFields(candidates: Map<string, Candidate>, minSaving: number): Map<string, Slot> {
+  const fields = [...candidates.values()].flatMap(({ shape }) =>
+    shape.form === "object" ? shape.slots : [],
+  );
+  const described = fields.filter(({ label, use }) => label !== INDEX_LABEL && use().notes.prose.length > 0);
+  const repeated = new Map<string, Slot>();
+  for (const [id, [first, ...others]] of Map.groupBy(described, fieldId)) {
+    if (!first || first.use().shape.definition) continue;
+    const saving =
+      others.length * (notesText(first.use().notes).length - first.label.length) - 2 * first.label.length;
+    if (saving >= minSaving) repeated.set(id, first);
+  }
+  return repeated;
 }
