@@ -83,7 +83,7 @@ export function createBridge(
   }
 
   const native: Native = (name, ...args) => {
-    const answer = builtins.parse(send(Op.Native, 0, `${name}\n${encode(args, name)}`) as string);
+    const answer = builtins.parse(send(Op.Native, 0, `${name}\n${stringify(args)}`) as string);
     if (answer.length > 1) throw makeError(answer[0], answer[1]);
     return answer.length === 0 ? undefined : answer[0];
   };
