@@ -1,3 +1,4 @@
+import { firstsThenRest } from "./groups";
 import type { SearchRequest } from "./request";
 import type { ToolIndex } from "./tool-index";
 
@@ -30,10 +31,8 @@ export function findTools(
     else unknown.push(name);
   }
   const { named, matching } = index.search(query, MAX_MATCHES);
-  // Each name gets one place before any gets a second.
-  const firsts = Array.from(groups, (group) => group[0] as number);
-  const asked = [...new Set([...firsts, ...[...groups].flat(), ...named, ...index.inNamespace(query)])];
-  const positions = [...new Set([...asked, ...(ranked ?? matching)])].slice(0, MAX_MATCHES);
+  const asked = distinct(firstsThenRest([...groups]).concat(named));
+  const positions = distinct(asked.slice(0, MAX_MATCHES).concat(ranked ?? matching)).slice(0, MAX_MATCHES);
 
   const notes: string[] = [];
   if (unknown.length > 0) {
@@ -56,6 +55,10 @@ export function listOf(names: readonly string[]): string {
     .map((name) => name.slice(0, MAX_QUOTED_LENGTH).toWellFormed());
   const rest = names.length - quoted.length;
   return quoted.join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+
+function distinct(positions: number[]): number[] {
+  return positions.length < 2 ? positions : [...new Set(positions)];
 }
 
 function suggestions(index: ToolIndex, unknown: string[]): string {

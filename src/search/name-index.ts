@@ -32,11 +32,12 @@ export class NameIndex {
     return this.#whole.get(key) ?? this.#unprefixed.get(key) ?? [];
   }
 
-  /** Every document that the name may mean, the closest first. */
-  tiers(name: string): (readonly number[])[] {
+  /** Every group of documents that the name may mean, the closest first. */
+  meaningsOf(name: string): { tools: (readonly number[])[]; namespace: readonly number[] } {
     const exact = this.#exact.get(name);
     const key = keyOf(name);
-    return [exact === undefined ? [] : [exact], this.#whole.get(key) ?? [], this.#unprefixed.get(key) ?? []];
+    const tools = [exact === undefined ? exact : [exact], this.#whole.get(key), this.#unprefixed.get(key)];
+    return { tools: tools.filter((group) => group !== undefined), namespace: this.#prefixes.get(key) ?? [] };
   }
 
   inNamespace(namespace: string): readonly number[] {

@@ -1,15 +1,16 @@
+import type { Spellings } from "./spellings";
 import { synonymsOf } from "./synonyms";
 import type { Vocabulary } from "./vocabulary";
-import { isStopWord, wordsOf } from "./words";
+import { isStopWord, MAX_WORD_LENGTH, wordsOf } from "./words";
 
 /** What a match is worth, beside 1 for the word itself. */
 const WEIGHTS = {
   /** `repo` for `repository`. */
   completion: 0.7,
   synonym: 0.5,
+  correction: 0.5,
   /** `repository` for `repo`. */
   shortForm: 0.4,
-  correction: 0.5,
   /** Numbers and lone letters are mostly the values of arguments. */
   value: 0.3,
 };
@@ -17,6 +18,8 @@ const WEIGHTS = {
 export const MAX_KEYWORDS = 5;
 /** Later words match only themselves, which bounds the work for a huge query. */
 const MAX_EXPANDED_WORDS = 48;
+/** Bounds the memory that queries can take up. */
+const MAX_REMEMBERED_WORDS = 4096;
 const VALUE = /^(?:\d+|[a-z])$/;
 const DIGIT = /\d/;
 
@@ -24,47 +27,77 @@ const DIGIT = /\d/;
 export interface QueryWord {
   /** The word's own term, if any document has it. */
   term: number | undefined;
-  weights: Map<number, number>;
-  /** Tells `turn_on` from `turn_off`, but makes no match by itself. */
-  isFiller: boolean;
+  standIns: { term: number; weight: number }[];
+  isStopWord: boolean;
 }
 
-export function queryWords(query: string, vocabulary: Vocabulary): QueryWord[] {
-  const written = wordsOf(query);
-  const isKeywords = written.length <= MAX_KEYWORDS;
-  const onlyStopWords = written.every(isStopWord);
-  const seen = new Set<number | string>();
-  const words: QueryWord[] = [];
-  for (const word of isKeywords ? [...written, ...compoundsIn(written, vocabulary)] : written) {
-    const term = vocabulary.termOf(word);
-    if (seen.has(term ?? word)) continue;
-    seen.add(term ?? word);
+/** Turns queries into the terms of one vocabulary. */
+export class QueryReader {
+  readonly #vocabulary: Vocabulary;
+  readonly #spellings: Spellings;
+  readonly #keywords = new Map<string, QueryWord>();
+  readonly #sentenceWords = new Map<string, QueryWord>();
 
-    const weights = new Map<number, number>();
-    const allow = (standIns: readonly string[], weight: number): void => {
-      for (const standIn of standIns) {
-        const other = vocabulary.termOf(standIn);
-        if (other !== undefined && weight > (weights.get(other) ?? 0)) weights.set(other, weight);
+  constructor(vocabulary: Vocabulary, spellings: Spellings) {
+    this.#vocabulary = vocabulary;
+    this.#spellings = spellings;
+  }
+
+  read(query: string): QueryWord[] {
+    const written = wordsOf(query);
+    const isKeywords = written.length <= MAX_KEYWORDS;
+    if (isKeywords) written.push(...this.#compoundsIn(written));
+    const seen = new Set<number | string>();
+    const words: QueryWord[] = [];
+    for (const text of written) {
+      const word = words.length < MAX_EXPANDED_WORDS ? this.#remembered(text, isKeywords) : this.#alone(text);
+      if (seen.size < seen.add(word.term ?? text).size) words.push(word);
+    }
+    return words;
+  }
+
+  /** Neighbours that the tools write as one word: `log in`, `screen shot`. */
+  #compoundsIn(words: string[]): string[] {
+    return words
+      .slice(1)
+      .map((word, at) => `${words[at]}${word}`)
+      .filter((compound) => this.#vocabulary.termOf(compound) !== undefined);
+  }
+
+  #remembered(text: string, isKeyword: boolean): QueryWord {
+    if (text.length > MAX_WORD_LENGTH) return this.#alone(text);
+    const known = isKeyword ? this.#keywords : this.#sentenceWords;
+    let word = known.get(text);
+    if (word === undefined) {
+      if (known.size === MAX_REMEMBERED_WORDS) known.clear();
+      word = this.#expanded(text, isKeyword);
+      known.set(text, word);
+    }
+    return word;
+  }
+
+  #alone(text: string): QueryWord {
+    const term = this.#vocabulary.termOf(text);
+    const standIns = term === undefined ? [] : [{ term, weight: VALUE.test(text) ? WEIGHTS.value : 1 }];
+    return { term, standIns, isStopWord: isStopWord(text) };
+  }
+
+  #expanded(text: string, isKeyword: boolean): QueryWord {
+    const word = this.#alone(text);
+    if (word.isStopWord || DIGIT.test(text)) return word;
+    const taken = new Set([word.term, undefined]);
+    // From the highest weight down, so that a term keeps its best.
+    const allow = (others: readonly string[], weight: number): void => {
+      for (const other of others) {
+        const term = this.#vocabulary.termOf(other);
+        if (taken.size < taken.add(term).size) word.standIns.push({ term: term as number, weight });
       }
     };
-    if (term !== undefined) weights.set(term, VALUE.test(word) ? WEIGHTS.value : 1);
-    if (seen.size <= MAX_EXPANDED_WORDS && !isStopWord(word) && !DIGIT.test(word)) {
-      // In a sentence, a word that the tools use too is seldom cut short: `car` is not `card`.
-      if (isKeywords || term === undefined)
-        allow(vocabulary.spellings.completionsOf(word), WEIGHTS.completion);
-      allow(synonymsOf(word), WEIGHTS.synonym);
-      allow(vocabulary.spellings.shortFormsOf(word), WEIGHTS.shortForm);
-      if (term === undefined) allow(vocabulary.spellings.correctionsOf(word), WEIGHTS.correction);
-    }
-    if (weights.size > 0) words.push({ term, weights, isFiller: isStopWord(word) && !onlyStopWords });
+    // In a sentence, a word that the tools use too is seldom cut short: `car` is not `card`.
+    if (isKeyword || word.term === undefined) allow(this.#spellings.completionsOf(text), WEIGHTS.completion);
+    allow(synonymsOf(text), WEIGHTS.synonym);
+    if (word.term === undefined) allow(this.#spellings.correctionsOf(text), WEIGHTS.correction);
+    allow(this.#spellings.shortFormsOf(text), WEIGHTS.shortForm);
+    return word;
   }
-  return words;
-}
-
-/** Neighbours that the tools write as one word: `log in`, `screen shot`. */
-function compoundsIn(words: string[], vocabulary: Vocabulary): string[] {
-  return words
-    .slice(1)
-    .map((word, at) => `${words[at]}${word}`)
-    .filter((compound) => vocabulary.termOf(compound) !== undefined);
 }

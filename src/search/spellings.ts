@@ -5,73 +5,83 @@ const MIN_PREFIX_LENGTH = 3;
 const MIN_SHORT_FORM_LENGTH = 5;
 const MIN_TYPO_LENGTH = 4;
 
+interface SameLength {
+  words: string[];
+  /** Each word's `lettersOf`, worked out at the first typo. */
+  letters?: Int32Array;
+}
+
 /** Finds the known words that are spelt nearly like a given one. */
 export class Spellings {
   readonly #byStart = new Map<string, string[]>();
-  readonly #shortNameWords = new Set<string>();
-  /** One typo leaves a word's first or last letter as it was. */
-  readonly #byFirstLetter = new Map<number, string[]>();
-  readonly #byLastLetter = new Map<number, string[]>();
+  readonly #byLength = Array.from({ length: MAX_WORD_LENGTH + 1 }, (): SameLength => ({ words: [] }));
+  readonly #nameWords: ReadonlySet<string>;
 
-  add(word: string): void {
-    if (word.length > MAX_WORD_LENGTH) return;
-    if (word.length > MIN_PREFIX_LENGTH) file(this.#byStart, word.slice(0, MIN_PREFIX_LENGTH), word);
-    file(this.#byFirstLetter, keyOf(word, 0, word.length), word);
-    file(this.#byLastLetter, keyOf(word, word.length - 1, word.length), word);
-  }
-
-  addNameWord(word: string): void {
-    if (word.length <= MIN_SHORT_FORM_LENGTH && !isStopWord(word)) this.#shortNameWords.add(word);
+  constructor(words: Iterable<string>, nameWords: ReadonlySet<string>) {
+    this.#nameWords = nameWords;
+    for (const word of words) {
+      if (word.length > MAX_WORD_LENGTH) continue;
+      this.#byLength[word.length]?.words.push(word);
+      if (word.length > MIN_PREFIX_LENGTH) this.#byStart.getOrInsert(startOf(word), []).push(word);
+    }
   }
 
   /** Shorter words: `crypto` for `cryptocurrency`, and in names also `repo` and `repos` for `repository`. */
   shortFormsOf(word: string): string[] {
-    const starting = this.#byStart.get(word.slice(0, MIN_PREFIX_LENGTH)) ?? [];
-    const forms = starting.filter(
+    const forms = (this.#byStart.get(startOf(word)) ?? []).filter(
       (other) =>
         other.length >= MIN_SHORT_FORM_LENGTH && other.length < word.length && word.startsWith(other),
     );
-    for (
-      let length = MIN_PREFIX_LENGTH;
-      length < Math.min(MIN_SHORT_FORM_LENGTH, word.length - 1);
-      length++
-    ) {
+    const end = Math.min(MIN_SHORT_FORM_LENGTH, word.length - 1);
+    for (let length = MIN_PREFIX_LENGTH; length < end; length++) {
       const start = word.slice(0, length);
-      if (this.#shortNameWords.has(start) || this.#shortNameWords.has(`${start}s`)) forms.push(start);
+      if (this.#isInName(start) || this.#isInName(`${start}s`)) forms.push(start);
     }
     return forms;
   }
 
   /** Longer words: `repository` for `repo`, and the bigrams that hold a lone CJK character. */
   completionsOf(word: string): string[] {
-    if (word.length === 1 && isUnspaced(word)) return this.#sharingAnEnd(word, 2);
-    const starting = this.#byStart.get(word.slice(0, MIN_PREFIX_LENGTH)) ?? [];
+    if (word.length === 1 && isUnspaced(word)) {
+      return this.#byLength[2]?.words.filter((other) => other.includes(word)) ?? [];
+    }
+    const starting = this.#byStart.get(startOf(word)) ?? [];
     return starting.filter((other) => other.length > word.length && other.startsWith(word));
   }
 
   /** Words that are one added, dropped, changed or swapped letter away. */
   correctionsOf(word: string): string[] {
-    if (word.length < MIN_TYPO_LENGTH) return [];
-    return [-1, 0, 1].flatMap((change) =>
-      this.#sharingAnEnd(word, word.length + change).filter((other) => isOneEditApart(word, other)),
-    );
+    const corrections: string[] = [];
+    if (word.length < MIN_TYPO_LENGTH) return corrections;
+    const own = lettersOf(word);
+    for (const group of this.#byLength.slice(word.length - 1, word.length + 2)) {
+      group.letters ??= new Int32Array(group.words.map(lettersOf));
+      const { words, letters } = group;
+      for (let at = 0; at < words.length; at++) {
+        // One edit brings in at most one letter and takes out at most one, which rules out most words.
+        const brought = own & ~(letters[at] as number);
+        const taken = (letters[at] as number) & ~own;
+        if ((brought & (brought - 1)) | (taken & (taken - 1))) continue;
+        if (isOneEditApart(word, words[at] as string)) corrections.push(words[at] as string);
+      }
+    }
+    return corrections;
   }
 
-  #sharingAnEnd(word: string, length: number): string[] {
-    const first = this.#byFirstLetter.get(keyOf(word, 0, length)) ?? [];
-    return first.concat(this.#byLastLetter.get(keyOf(word, word.length - 1, length)) ?? []);
+  #isInName(word: string): boolean {
+    return this.#nameWords.has(word) && !isStopWord(word);
   }
 }
 
-/** Stands for one letter of `word` together with a word length. */
-function keyOf(word: string, at: number, length: number): number {
-  return length * 0x10000 + word.charCodeAt(at);
+function startOf(word: string): string {
+  return word.slice(0, MIN_PREFIX_LENGTH);
 }
 
-function file<Key>(wordsByKey: Map<Key, string[]>, key: Key, word: string): void {
-  const words = wordsByKey.get(key);
-  if (words) words.push(word);
-  else wordsByKey.set(key, [word]);
+/** A bit for each letter in the word. Letters may share one. */
+function lettersOf(word: string): number {
+  let letters = 0;
+  for (let at = 0; at < word.length; at++) letters |= 1 << (word.charCodeAt(at) % 30);
+  return letters;
 }
 
 function isOneEditApart(a: string, b: string): boolean {

@@ -1,6 +1,6 @@
 import { bareNameOf } from "./name-index";
 import { type Field, Postings } from "./postings";
-import { type QueryWord, queryWords } from "./query-terms";
+import { QueryReader, type QueryWord } from "./query-terms";
 import { schemaText } from "./schema-text";
 import type { SearchDocument } from "./types";
 import { Vocabulary } from "./vocabulary";
@@ -10,7 +10,7 @@ const WHOLE_NAME_BONUS = 0.4;
 
 /** Scores documents by BM25F, raised by how much of a document's name the query covers. */
 export class TextIndex {
-  readonly #vocabulary = new Vocabulary();
+  readonly #queries: QueryReader;
   readonly #text: Postings;
   /** The words of each name without its prefix, and their summed rarity, which is never 0. */
   readonly #names: Postings;
@@ -21,7 +21,7 @@ export class TextIndex {
   readonly #best: Float32Array;
 
   constructor(documents: readonly SearchDocument[]) {
-    const vocabulary = this.#vocabulary;
+    const vocabulary = new Vocabulary();
     const name = field(2);
     const description = field(1);
     const values = field(1);
@@ -39,7 +39,7 @@ export class TextIndex {
       for (const { terms, ends } of fields) ends.push(terms.length);
       bareName.ends.push(bareName.terms.length);
     }
-    vocabulary.seal();
+    this.#queries = new QueryReader(vocabulary, vocabulary.seal());
     this.#text = new Postings(fields, vocabulary.size, documents.length);
     this.#names = new Postings([bareName], vocabulary.size, documents.length);
     this.#nameRarity = new Float32Array(documents.length).fill(1e-6);
@@ -54,12 +54,15 @@ export class TextIndex {
     const scores = this.#scores.fill(0);
     const covered = this.#covered.fill(0);
     const coverage = new Map<number, number>();
-    for (const word of queryWords(query, this.#vocabulary)) {
-      if (!word.isFiller) this.#addWord(word);
-      for (const [term, weight] of word.weights)
+    const words = this.#queries.read(query);
+    const onlyStopWords = words.every((word) => word.isStopWord);
+    for (const word of words) {
+      // A stop word tells `turn_on` from `turn_off`, but beside other words it makes no match.
+      if (onlyStopWords || !word.isStopWord) this.#addWord(word);
+      for (const { term, weight } of word.standIns)
         coverage.set(term, Math.max(weight, coverage.get(term) ?? 0));
     }
-    for (const [term, weight] of coverage) this.#addToNames(covered, term, weight);
+    coverage.forEach((weight, term) => this.#addToNames(covered, term, weight));
     for (let document = 0; document < scores.length; document++) {
       const share = (covered[document] as number) / (this.#nameRarity[document] as number);
       (scores[document] as number) *= 1 + WHOLE_NAME_BONUS * share * share;
@@ -67,13 +70,13 @@ export class TextIndex {
     return scores;
   }
 
-  #addWord({ term: own, weights }: QueryWord): void {
+  #addWord({ term: own, standIns }: QueryWord): void {
     const { starts, documents, strengths } = this.#text;
     const scores = this.#scores;
     const best = this.#best;
     // A rare stand-in must not outscore the word itself.
     const ceiling = own === undefined ? Number.POSITIVE_INFINITY : this.#text.rarity(own);
-    for (const [term, weight] of weights) {
+    for (const { term, weight } of standIns) {
       const worth = weight * Math.min(ceiling, this.#text.rarity(term));
       for (let at = starts[term] as number, end = starts[term + 1] as number; at < end; at++) {
         const document = documents[at] as number;
@@ -83,7 +86,7 @@ export class TextIndex {
         (best[document] as number) += gain;
       }
     }
-    for (const term of weights.keys()) {
+    for (const { term } of standIns) {
       for (let at = starts[term] as number, end = starts[term + 1] as number; at < end; at++) {
         best[documents[at] as number] = 0;
       }

@@ -1,9 +1,10 @@
+import { firstsThenRest } from "./groups";
 import { NameIndex } from "./name-index";
 import { MAX_KEYWORDS } from "./query-terms";
 import { TextIndex } from "./text-index";
 import type { SearchDocument } from "./types";
 
-const LIST_SEPARATOR = /[\s,;|"'`()[\]]+/;
+const LIST_ITEM = /[^\s,;|"'`()[\]]+/g;
 /** Has a separator or an inner capital, so it is no ordinary word. */
 const IDENTIFIER = /[^\W_][_./:-]+[^\W_]|[a-z][A-Z]/;
 /** How some agents teach their models to ask for tools by name. */
@@ -35,25 +36,22 @@ export class ToolIndex {
     return this.#names.inNamespace(namespace);
   }
 
-  /** The tools that the query names, and those that its words match best, each best first. */
+  /** The tools that the query names, and those that its words match best, each best first. Both may hold a tool. */
   search(query: string, limit: number): { named: number[]; matching: number[] } {
     const scores = this.#text.score(query);
-    const pieces = [...new Set(query.replace(SELECT, "").split(LIST_SEPARATOR))].filter(Boolean);
+    const pieces = query.replace(SELECT, "").match(LIST_ITEM) ?? [];
     if (pieces.length <= MAX_KEYWORDS) {
-      for (const piece of pieces) {
-        for (const document of this.inNamespace(piece)) (scores[document] as number) *= NAMESPACE_BONUS;
+      for (const members of new Set(pieces.map((piece) => this.inNamespace(piece)))) {
+        for (const document of members) (scores[document] as number) *= NAMESPACE_BONUS;
       }
     }
     const best = (group: readonly number[]): number[] => bestOf(scores, limit, group);
-    const listed = this.#namesIn(pieces).map(best);
-    const named = new Set([
-      ...this.#names.tiers(query).flatMap(best),
-      // Each listed name gets one place before any gets a second.
-      ...listed.flatMap((group) => group.slice(0, 1)),
-      ...listed.flat(),
-      ...best(this.#names.inNamespace(query)),
-    ]);
-    return { named: [...named], matching: bestOf(scores, limit) };
+    const { tools, namespace } = this.#names.meaningsOf(query);
+    const listed = firstsThenRest(this.#namesIn(pieces).map(best));
+    return {
+      named: tools.flatMap(best).concat(listed, best(namespace), namespace),
+      matching: bestOf(scores, limit),
+    };
   }
 
   /** In a sentence, "search" is a word even if a tool has that name. In a list of names it is a name. */

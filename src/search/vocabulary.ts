@@ -1,16 +1,19 @@
 import { Spellings } from "./spellings";
 import { chunksOf, isStopWord, partsOf, stemOf, wholeOf } from "./words";
 
-const SPACE = 32;
+/** For each ASCII character, whether it can stand inside a chunk. */
+const IN_CHUNK = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[\w']/.test(String.fromCharCode(code))),
+);
 /** `GitHub` is a word that people misspell. `getUserId` and `user_id` are not. */
 const BRAND = /^[A-Z][a-z]+[A-Z][a-z]+$/;
 
 /** Numbers the terms (word stems) of the indexed text. */
 export class Vocabulary {
-  readonly spellings = new Spellings();
   readonly #termByStem = new Map<string, number>();
   readonly #termByWord = new Map<string, number>();
-  /** What stands between two spaces repeats so often that it is taken apart once, and found again by its hash. */
+  readonly #nameWords = new Set<string>();
+  /** What stands between punctuation and spaces repeats so often that it is taken apart once, and found again by its hash. */
   readonly #pieces = new Map<number, { text: string; terms: number[] }>();
 
   get size(): number {
@@ -20,14 +23,14 @@ export class Vocabulary {
   /** Appends the terms of `text` to `terms`, without its stop words. */
   read(text: string, terms: number[]): void {
     for (let start = 0, end = 0, hash = 0; end <= text.length; end++) {
-      const code = end < text.length ? text.charCodeAt(end) : SPACE;
-      if (code > SPACE) {
+      const code = end < text.length ? text.charCodeAt(end) : 0;
+      if (code > 127 || IN_CHUNK[code] === 1) {
         hash = (Math.imul(hash, 31) + code) | 0;
         continue;
       }
       if (end > start) {
         let piece = this.#pieces.get(hash);
-        if (piece?.text.length !== end - start || !text.startsWith(piece.text, start)) {
+        if (piece === undefined || piece.text.length !== end - start || !text.startsWith(piece.text, start)) {
           piece = this.#pieceOf(text.slice(start, end));
           this.#pieces.set(hash, piece);
         }
@@ -41,18 +44,21 @@ export class Vocabulary {
   /** As `read`, but keeps stop words, since `turn_on` is not `turn_off`. `parts` gets no whole words. */
   readName(name: string, terms: number[], parts: number[]): void {
     for (const chunk of chunksOf(name)) {
-      for (const word of this.#readChunk(chunk, terms)) {
+      const words = partsOf(chunk);
+      for (const word of words) {
         const term = this.#add(word);
         parts.push(term);
-        if (isStopWord(word)) terms.push(term);
-        this.spellings.addNameWord(word);
+        terms.push(term);
+        this.#nameWords.add(word);
       }
+      this.#readWhole(chunk, words, terms);
     }
   }
 
-  /** Frees what only `read` needs. */
-  seal(): void {
+  /** Ends the reading, and gives the spellings of what was read. */
+  seal(): Spellings {
     this.#pieces.clear();
+    return new Spellings(this.#termByWord.keys(), this.#nameWords);
   }
 
   termOf(word: string): number | undefined {
@@ -61,16 +67,17 @@ export class Vocabulary {
 
   #pieceOf(text: string): { text: string; terms: number[] } {
     const terms: number[] = [];
-    for (const chunk of chunksOf(text)) this.#readChunk(chunk, terms);
+    for (const chunk of chunksOf(text)) {
+      const words = partsOf(chunk);
+      for (const word of words) if (!isStopWord(word)) terms.push(this.#add(word));
+      this.#readWhole(chunk, words, terms);
+    }
     return { text, terms };
   }
 
-  #readChunk(chunk: string, terms: number[]): string[] {
-    const parts = partsOf(chunk);
-    for (const part of parts) if (!isStopWord(part)) terms.push(this.#add(part));
-    const whole = wholeOf(parts);
+  #readWhole(chunk: string, words: string[], terms: number[]): void {
+    const whole = wholeOf(words);
     if (whole) terms.push(BRAND.test(chunk) ? this.#add(whole) : this.#number(whole));
-    return parts;
   }
 
   #add(word: string): number {
@@ -78,7 +85,6 @@ export class Vocabulary {
     if (term === undefined) {
       term = this.#number(word);
       this.#termByWord.set(word, term);
-      this.spellings.add(word);
     }
     return term;
   }

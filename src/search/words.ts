@@ -15,6 +15,7 @@ const ASCII_CHUNK = /\w+(?:'[a-z]+)?/g;
 const PLAIN_WORD = /^[A-Z]?[a-z]+$/;
 /** `URLs`, the `HTTP` of `HTTPServer`, a word, or a number. */
 const PART = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}\p{N}_]+|\p{N}+/gu;
+const ASCII_PART = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 /** Normalising sorts a run of combining marks in quadratic time, and no script needs this many. */
 const MARK_PILE = /[\p{M}\uff9e\uff9f]{16,}/gu;
 const ACCENTS = /[\u0300-\u036f]/g;
@@ -35,7 +36,11 @@ export function chunksOf(text: string): string[] {
 export function partsOf(chunk: string): string[] {
   if (PLAIN_WORD.test(chunk)) return [chunk.toLowerCase()];
   if (isUnspaced(chunk)) return bigramsOf(chunk);
-  if (!chunk.includes("'")) return chunk.match(PART)?.map((part) => part.toLowerCase()) ?? [];
+  if (!chunk.includes("'")) {
+    const parts: string[] = chunk.match(NON_ASCII.test(chunk) ? PART : ASCII_PART) ?? [];
+    for (let at = 0; at < parts.length; at++) parts[at] = (parts[at] as string).toLowerCase();
+    return parts;
+  }
   if (isStopWord(chunk.toLowerCase())) return [];
   // What follows an apostrophe is an ending, unless it follows an elided article, as in "l'heure".
   const [head = "", tail = ""] = chunk.split("'");
