@@ -2,13 +2,18 @@ import { TOOL_SEARCH_NAME } from "../search/deferral";
 import { findTools, listOf } from "../search/find";
 import { readRequest } from "../search/request";
 import { sharedIndex } from "../search/shared-index";
+import { inTimeSlice } from "../search/time-slices";
 import type { ToolIndex } from "../search/tool-index";
 import type { SearchDocument } from "../search/types";
 import { declareTools } from "../tools/declarations";
 import { type CatalogEntry, type CodeModeHostTool, isSchemaTool } from "../tools/types";
+import { DEFAULT_LIMITS } from "./limits";
+import type { CodeModeOptions } from "./types";
 
-/** In characters. More would be cut short on its way to the model, in the middle of a declaration. */
-const DECLARATIONS_BUDGET = 16_000;
+/** Of the model's text. The rest is for JSON's escapes and the note, so that no declaration is cut on its way. */
+const DECLARATIONS_SHARE = 2 / 3;
+
+type SearchOptions = Pick<CodeModeOptions, "types" | "limits">;
 
 interface GuestSearchResult {
   matched: number;
@@ -17,24 +22,22 @@ interface GuestSearchResult {
 }
 
 /** The program's `tool_search`, over `entries`. It only reads: every tool is callable without it. */
-export function guestSearchEntry(entries: CatalogEntry[], types: string | undefined): CatalogEntry {
+export function guestSearchEntry(entries: CatalogEntry[], options: SearchOptions): CatalogEntry {
   let index: ToolIndex | undefined;
+  function search(input: unknown): GuestSearchResult {
+    const request = readRequest(Array.isArray(input) ? { names: input } : input);
+    if ("note" in request) return resultOf([], [request.note], options);
+    index ??= sharedIndex(entries.map(documentOf), entries[0]?.tool);
+    const { positions, notes } = findTools(index, request);
+    const found = positions.map((position) => entries[position] as CatalogEntry);
+    return resultOf(found, notes, options);
+  }
   const tool: CodeModeHostTool = {
     description: "Finds tools by keywords, name or namespace, best first.",
     tsSignature:
       "(query: string | { query?: string; names?: string[] }) => " +
       "Promise<{ matched: number; tools: { name: string; declaration: string }[]; note?: string }>",
-    handler(input) {
-      const request = readRequest(Array.isArray(input) ? { names: input } : input);
-      if ("note" in request) return resultOf([], [request.note]);
-      index ??= sharedIndex(entries.map(documentOf), entries[0]?.tool);
-      const { positions, notes } = findTools(index, request);
-      return resultOf(
-        positions.map((position) => entries[position] as CatalogEntry),
-        notes,
-        types,
-      );
-    },
+    handler: (input) => inTimeSlice(() => search(input)),
   };
 
   // A namespace, or a tool such as `tool-search`, may have taken the global.
@@ -50,13 +53,18 @@ function documentOf({ callee, name, tool }: CatalogEntry): SearchDocument {
 }
 
 /** Each declaration stands alone, so a program may pass on any few of them. */
-function resultOf(found: CatalogEntry[], notes: string[], types?: string): GuestSearchResult {
+function resultOf(
+  found: CatalogEntry[],
+  notes: string[],
+  { types, limits }: SearchOptions,
+): GuestSearchResult {
+  const budget = (limits?.maxReplyChars ?? DEFAULT_LIMITS.maxReplyChars) * DECLARATIONS_SHARE;
   const tools: GuestSearchResult["tools"] = [];
   let size = 0;
   for (const entry of found) {
     const declaration = declareTools([entry], { types });
     size += declaration.length;
-    if (size > DECLARATIONS_BUDGET && tools.length > 0) break;
+    if (size > budget && tools.length > 0) break;
     tools.push({ name: entry.callee, declaration });
   }
   const left = found.slice(tools.length).map((entry) => entry.callee);

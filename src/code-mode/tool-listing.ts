@@ -18,7 +18,10 @@ export interface ToolListing {
 /** Decides which tools exist for a program, and which of those the prompt declares. */
 export function listTools(
   entries: CatalogEntry[],
-  options: Pick<CodeModeOptions, "toolWhitelist" | "deferredThreshold" | "coreToolNames" | "types">,
+  options: Pick<
+    CodeModeOptions,
+    "toolWhitelist" | "deferredThreshold" | "coreToolNames" | "types" | "limits"
+  >,
 ): ToolListing {
   const { toolWhitelist, deferredThreshold, coreToolNames } = options;
   checkNames(toolWhitelist, "toolWhitelist");
@@ -40,7 +43,7 @@ export function listTools(
   if (mode === "all" || declared.some(({ name }) => name === TOOL_SEARCH_NAME)) {
     return { callable: allowed, declared, deferred };
   }
-  const search = guestSearchEntry(allowed, options.types);
+  const search = guestSearchEntry(allowed, options);
   return { callable: [...allowed, search], declared: [...declared, search], deferred, search };
 }
 

@@ -62,7 +62,7 @@ export class TextIndex {
       for (const { term, weight } of word.standIns)
         coverage.set(term, Math.max(weight, coverage.get(term) ?? 0));
     }
-    coverage.forEach((weight, term) => this.#addToNames(covered, term, weight));
+    for (const [term, weight] of coverage) this.#addToNames(covered, term, weight);
     for (let document = 0; document < scores.length; document++) {
       const share = (covered[document] as number) / (this.#nameRarity[document] as number);
       (scores[document] as number) *= 1 + WHOLE_NAME_BONUS * share * share;
