@@ -8,20 +8,31 @@ const MAX_OUTLINE = 4_000;
 const MIN_OUTLINE = 1_000;
 
 const INSTRUCTION =
-  "Run JavaScript or TypeScript as the body of an async function. The tools below are async globals: " +
-  "chain them in one program, with Promise.all for independent calls. Only the returned value and " +
-  "log(...) lines come back, so return just what you need. No network, no modules. " +
-  "Variables do not last between runs.";
-const SESSIONS = " The global object `state` does: it is saved when a run succeeds.";
+  "Run JavaScript or TypeScript as the body of an async function. The tools below are async globals " +
+  "that throw when they fail. Chain them in one program, with Promise.all for independent calls. Only the " +
+  "returned value and log(...) lines come back, so return just what you need.";
+const UNKNOWN_RESULTS = "Where a result's type is unknown, look at a sample rather than guess its fields.";
+const FORGETS = "Variables do not last between runs.";
+const REMEMBERS = "Only the global object `state` lasts between runs, and is saved when a run succeeds.";
+
+interface PromptOptions {
+  timeout: number;
+  types?: string | undefined;
+  sessions?: boolean | undefined;
+}
 
 /** The description of `run_code`. The same options give the same bytes, which keeps prompt caches valid. */
-export function buildPrompt(
-  listing: ToolListing,
-  options: { types?: string | undefined; sessions?: boolean | undefined },
-): string {
-  const { types, sessions } = options;
-  const instruction = INSTRUCTION + (sessions ? SESSIONS : "") + searchAdvice(listing);
-  const sections = [types, declareTools(listing.declared, { types })].filter((text) => text?.trim());
+export function buildPrompt(listing: ToolListing, { timeout, types, sessions }: PromptOptions): string {
+  const declarations = declareTools(listing.declared, { types });
+  const hasUnknownResults = listing.deferred.length > 0 || /Promise<(?:unknown|any)>/.test(declarations);
+  const sentences = [
+    INSTRUCTION,
+    ...(hasUnknownResults ? [UNKNOWN_RESULTS] : []),
+    `No network, no modules. A run may take ${timeout / 1000} s.`,
+    sessions ? REMEMBERS : FORGETS,
+  ];
+  const instruction = sentences.join(" ") + searchAdvice(listing);
+  const sections = [types, declarations].filter((text) => text?.trim());
   if (listing.deferred.length > 0) {
     const heading = "// Not declared here:\n";
     const room = PROMPT_BUDGET - instruction.length - sections.join("\n\n").length - heading.length;
