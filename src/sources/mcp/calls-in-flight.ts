@@ -1,4 +1,4 @@
-import type { McpClient } from "./client";
+import { listPage, type McpClient } from "./client";
 
 /** The calls that wait on one client. Each ends when its signal fires or the server goes away. */
 export class CallsInFlight {
@@ -45,7 +45,8 @@ export class CallsInFlight {
     const waiting = [...this.#calls];
     this.#probing = true;
     try {
-      await this.#client.ping?.();
+      // Revision 2026-07-28 has no `ping`.
+      await listPage(this.#client);
     } catch (error) {
       if (!isConnectionFailure(error)) return;
       for (const call of waiting) call.abort(new Error("The connection to the MCP server was lost."));

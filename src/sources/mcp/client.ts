@@ -19,19 +19,22 @@ export interface McpClient {
   ): Promise<unknown>;
   request?(request: { method: string }, ...rest: unknown[]): Promise<unknown>;
   getServerCapabilities?(): { tools?: unknown } | undefined;
-  ping?(): Promise<unknown>;
   readonly transport?: { onerror?: ((error: Error) => void) | undefined } | undefined;
 }
 
 interface ToolPage {
   tools: McpToolInfo[];
-  nextCursor?: string;
+  nextCursor?: string | null;
 }
 
 /** The longest timer there is, so that the run's signal ends a call and not the SDK's 60 s default. */
 export const NO_TIMEOUT = 2 ** 31 - 1;
 const MAX_PAGES = 10_000;
-const UNCHECKED = { safeParse: (data: unknown) => ({ success: true, data }) };
+/** A schema that accepts anything, as 1.x and as 2.x call one. */
+const UNCHECKED = {
+  safeParse: (data: unknown) => ({ success: true, data }),
+  "~standard": { version: 1, vendor: "bun-codemode", validate: (value: unknown) => ({ value }) },
+};
 
 /** The method marks a 2.x client whose `callTool` was wrapped, by tracing for instance. */
 function isVersion2(client: McpClient): boolean {
@@ -45,27 +48,25 @@ export async function listAllTools(client: McpClient): Promise<McpToolInfo[]> {
       throw new Error("The MCP client is not connected: await client.connect(transport) first.");
     if (!capabilities.tools) return [];
   }
-  const tools: McpToolInfo[] = [];
-  const cursors = new Set<string>();
-  let cursor: string | undefined;
-  do {
-    const page = await listPage(client, cursor ? { cursor } : {});
-    for (const tool of page.tools) tools.push(tool);
-    cursor = page.nextCursor;
-    if (cursor && (cursors.has(cursor) || cursors.add(cursor).size >= MAX_PAGES)) {
-      throw new Error(`The MCP server's list of tools does not end (stopped after ${cursors.size} pages).`);
+  const tools = new Map<string, McpToolInfo>();
+  const followed = new Set<string>();
+  for (let cursor: string | undefined; ; ) {
+    const known = tools.size;
+    const { tools: listed, nextCursor } = await listPage(client, cursor);
+    for (const tool of listed) tools.set(tool.name, tool);
+    // An empty string is a cursor like any other, but some servers end with one and then start over.
+    if (typeof nextCursor !== "string" || (cursor === "" && tools.size === known)) return [...tools.values()];
+    if (followed.has(nextCursor) || followed.add(nextCursor).size >= MAX_PAGES) {
+      throw new Error(`The MCP server's list of tools does not end (stopped after ${followed.size} pages).`);
     }
-  } while (cursor);
-  return tools;
+    cursor = nextCursor;
+  }
 }
 
-function listPage(client: McpClient, params: { cursor?: string }): Promise<ToolPage> {
-  // In 1.x, `listTools` compiles every output schema, and one bad schema would lose all the tools.
-  const page =
-    client.request && !isVersion2(client)
-      ? client.request({ method: "tools/list", params } as { method: string }, UNCHECKED)
-      : client.listTools(params);
-  return page as Promise<ToolPage>;
+/** Goes around `listTools`, which loses every tool over one bad schema, and in 2.x may answer from a cache. */
+export function listPage(client: McpClient, cursor?: string): Promise<ToolPage> {
+  const request = { method: "tools/list", params: cursor === undefined ? {} : { cursor } };
+  return (client.request?.(request, UNCHECKED) ?? client.listTools(request.params)) as Promise<ToolPage>;
 }
 
 export function callTool(client: McpClient, tool: McpToolInfo, input: unknown, signal: AbortSignal) {

@@ -1,0 +1,55 @@
+import { beforeAll, describe, expect, test } from "bun:test";
+import { codeModeTool } from "../../src";
+import { mcpTools } from "../../src/mcp";
+import { fixture, PNG, resources, SLOW, sdks } from "./support";
+
+const text = (...texts) => ({ content: texts.map((text) => ({ type: "text", text })) });
+const picture = { type: "image", data: PNG, mimeType: "image/png" };
+const link = { type: "resource_link", uri: "file:///a", name: "a" };
+
+describe.each(Object.entries(sdks))("results through SDK %s", (_, sdk) => {
+  const { connect, use } = resources();
+  let tool;
+  beforeAll(async () => {
+    const tools = { server: await mcpTools(await connect(sdk, fixture())) };
+    tool = use(codeModeTool({ tools, timeout: SLOW }));
+  }, SLOW);
+  const run = (result) => tool.run(`return await server.reply(${JSON.stringify({ result })})`);
+
+  test.each([
+    ["a JSON object is parsed", text('{"items":[1]}'), { items: [1] }],
+    ["a JSON array is parsed", text("\n [1, 2]"), [1, 2]],
+    ["a number stays text", text("42"), "42"],
+    ["empty text stays text", text(""), ""],
+    ["text that only starts like JSON stays text", text("[FILE] a.txt"), "[FILE] a.txt"],
+    ["a 64-bit id keeps its digits", text('{"id":9007199254740993}'), { id: "9007199254740993" }],
+    ["the largest safe integer is a number", text("[9007199254740991]"), [9007199254740991]],
+    ["several texts are joined", text("a", "天気"), "a\n天気"],
+    ["several JSON texts are a list", text('{"n":1}', '{"n":2}'), [{ n: 1 }, { n: 2 }]],
+    ["structured content wins", { ...text("prose"), structuredContent: { n: 1 } }, { n: 1 }],
+    ["no content is null", { content: [] }, null],
+    ["other blocks are kept as they are", { content: [link] }, link],
+  ])("%s", async (_, result, expected) => {
+    const outcome = await run(result);
+    expect(outcome.error).toBeUndefined();
+    expect(outcome.result).toEqual(expected);
+  });
+
+  test.each([
+    ["alone", { content: [picture] }],
+    ["beside text", { content: [...text("Look").content, picture] }],
+    ["beside structured content", { content: [picture], structuredContent: { n: 1 } }],
+    ["repeated in structured content", { content: [picture], structuredContent: { content: [picture] } }],
+  ])("an image %s is one attachment, and stays out of the text", async (_, result) => {
+    const reply = tool.reply(await run(result));
+    expect(reply.images).toEqual([picture]);
+    expect(reply.text).not.toContain(PNG);
+  });
+
+  test("isError throws the server's text", async () => {
+    const result = { ...text("No such", "row"), isError: true };
+    const code = `try { await server.reply(${JSON.stringify({ result })}) } catch (e) { return [e instanceof Error, e.message] }`;
+    expect((await tool.run(code)).result).toEqual([true, "No such\nrow"]);
+    expect((await run({ content: [], isError: true })).error.message).toContain("gave no reason");
+  });
+});
