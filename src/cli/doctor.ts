@@ -1,5 +1,4 @@
 import { IDENTITY } from "../gateway/identity";
-import { checkSdk } from "../gateway/sdk";
 import { diagnose } from "../pool/diagnose";
 import { print } from "./output";
 import { parseCommand } from "./usage";
@@ -10,7 +9,6 @@ export async function doctor(args: string[]): Promise<number> {
   await print(`bun-codemode ${IDENTITY.version}, Bun ${Bun.version}, ${process.platform} ${process.arch}`);
   const { backend, library, installHint, protections } = await diagnose();
   const width = Math.max(...protections.map(({ name }) => name.length));
-  const advice = [...(backend === "ffi" ? [] : [`For the ffi backend: ${installHint}`]), ...sdkAdvice()];
   const lines = [
     `Backend: ${backend}${library ? ` (${library})` : ""}`,
     "",
@@ -19,17 +17,8 @@ export async function doctor(args: string[]): Promise<number> {
       ({ name, inForce, detail }) => `  ${inForce ? "on " : "OFF"}  ${name.padEnd(width)}  ${detail}`,
     ),
     "",
-    ...(advice.length > 0 ? advice : ["Nothing to install."]),
+    backend === "ffi" ? "Nothing to install." : `For the ffi backend: ${installHint}`,
   ];
   await print(lines.join("\n"));
   return 0;
-}
-
-function sdkAdvice(): string[] {
-  try {
-    checkSdk("client", "server");
-    return [];
-  } catch (error) {
-    return [`For MCP servers in a config, and for serve: ${(error as Error).message}`];
-  }
 }

@@ -6,7 +6,7 @@ import { UsageError } from "./usage";
 
 type Command = (args: string[]) => Promise<number>;
 
-/** Loaded when chosen, so that `--help` and `doctor` need no SDK. */
+/** Loaded when chosen, so that each pays only for what it uses. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ["serve", async () => (await import("./serve")).serve],
   ["run", async () => (await import("./run")).run],

@@ -1,4 +1,6 @@
 import { createInterface } from "node:readline/promises";
+import { Sketcher } from "../code-mode/reply/sketch";
+import { truncate } from "../code-mode/reply/truncate";
 import type { Approver, RunResult, ToolCall } from "../code-mode/types";
 import { type GatewayConfig, readConfig } from "../gateway/config/read-config";
 import { readText } from "../gateway/read-text";
@@ -15,6 +17,8 @@ const OPTIONS = {
 } as const;
 const NO_CONFIG: GatewayConfig = { path: "", workspace: "", sources: [], settings: {} };
 const MAX_SHOWN_ARGUMENTS = 100;
+/** Above all that a run may hold. It bounds a value that repeats its parts, which JSON writes out each time. */
+const MAX_JSON_CHARS = 2 ** 28;
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseCommand(args, OPTIONS, 2);
@@ -48,10 +52,13 @@ function terminalApprover(isInteractive: boolean): Approver {
   return (request) => {
     if (!isInteractive) throw new Error("there is no terminal to ask on; pass --yes to approve every call");
     const answer = turn.then(async () => {
+      if (process.stdin.readableEnded) return false;
       const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+      // A question that the end of input cuts short never settles.
+      const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
       try {
-        const line = await terminal.question(`${describeCall(request)}\n[y/N] `, { signal: request.signal });
-        return /^y(es)?$/i.test(line.trim());
+        const question = terminal.question(`${describeCall(request)}\n[y/N] `, { signal: request.signal });
+        return /^y(es)?$/i.test((await Promise.race([question, closed])).trim());
       } finally {
         terminal.close();
       }
@@ -79,6 +86,7 @@ function summary({ error, toolCalls, attachments, durationMs, backend }: RunResu
   return `${totals}\n${file}${error.line ? `:${error.line}` : ""}: ${error.name}: ${error.message}`;
 }
 
+/** In the reply's notation, since `JSON.stringify` throws on a BigInt or a cycle and empties a Map. */
 function wholeResult(result: RunResult): string {
-  return JSON.stringify(result);
+  return truncate(new Sketcher(MAX_JSON_CHARS).sketch(result), MAX_JSON_CHARS);
 }

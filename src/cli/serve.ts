@@ -1,10 +1,9 @@
 import type { CodeModeTool } from "../code-mode/types";
 import { readConfig } from "../gateway/config/read-config";
-import { checkSdk } from "../gateway/sdk";
 import { serveHttp, serveStdio } from "../gateway/serve";
 import { log } from "./output";
 import { parseCommand, required, timeoutOption, wholeNumber } from "./usage";
-import { sdkNeededBy, withGateway } from "./with-gateway";
+import { withGateway } from "./with-gateway";
 
 const OPTIONS = {
   http: { type: "boolean" },
@@ -20,7 +19,6 @@ export async function serve(args: string[]): Promise<number> {
   const port = values.port === undefined ? undefined : wholeNumber("--port", values.port, 0, 65_535);
   const overrides = timeoutOption(values.timeout);
   const config = await readConfig(required(positionals[0], "serve needs a config file."), log);
-  checkSdk(...sdkNeededBy(config), "server");
 
   // Listening comes first: a bad address then starts no server, and a slow server delays no handshake.
   const tool = Promise.withResolvers<CodeModeTool>();

@@ -1,7 +1,6 @@
 import { constants } from "node:os";
 import type { GatewayConfig } from "../gateway/config/read-config";
 import { Gateway } from "../gateway/gateway";
-import { checkSdk } from "../gateway/sdk";
 import { log } from "./output";
 
 /** Gives the exit code of `use`, or that of a signal which came first. Either way the servers have ended. */
@@ -9,7 +8,6 @@ export async function withGateway(
   config: GatewayConfig,
   use: (gateway: Gateway) => Promise<number>,
 ): Promise<number> {
-  checkSdk(...sdkNeededBy(config));
   const signalled = new Promise<number>((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
       process.on(signal, () => resolve(128 + constants.signals[signal]));
@@ -17,8 +15,4 @@ export async function withGateway(
   });
   await using gateway = new Gateway(config, log);
   return await Promise.race([use(gateway), signalled]);
-}
-
-export function sdkNeededBy({ sources }: GatewayConfig): "client"[] {
-  return sources.some(({ entry }) => entry.openapi === undefined) ? ["client"] : [];
 }

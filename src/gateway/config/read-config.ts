@@ -4,7 +4,7 @@ import { Errors, ValueErrorType } from "@sinclair/typebox/errors";
 import { resolveSettings } from "../../code-mode/settings";
 import { readText } from "../read-text";
 import { parseJsonc } from "./jsonc";
-import { EDITOR_FIELDS, Entry, Settings } from "./schema";
+import { EDITOR_FIELDS, Entry, FIELD_FOR_TYPE, Settings } from "./schema";
 import { workspaceOf } from "./variables";
 
 export interface SourceConfig {
@@ -38,6 +38,9 @@ export async function readConfig(file: string, warn: (line: string) => void): Pr
   if (lists.every(([, list]) => list === undefined)) {
     throw new Error(`${file}: expected an object with "mcpServers" or "servers".`);
   }
+  if ("needsApproval" in (root as Fields)) {
+    throw new Error(`${file}: needsApproval is not known here. Put it in each server's entry.`);
+  }
 
   const sources = new Map<string, SourceConfig>();
   for (const [key, list = {}] of lists) {
@@ -58,13 +61,13 @@ export async function readConfig(file: string, warn: (line: string) => void): Pr
 }
 
 function checkedEntry(value: unknown, place: string, warn: (line: string) => void): Entry {
-  const entry = checked(Entry, value, place);
+  const entry = checked(Entry, isFields(value) ? inUsualSpelling(value) : value, place);
   const [kind, other] = (["command", "url", "openapi"] as const).filter((field) => field in entry);
   if (!kind) throw new Error(`${place} needs "command", "url" or "openapi".`);
   if (other) throw new Error(`${place} has both "${kind}" and "${other}": keep one.`);
-  const type = entry.type?.toLowerCase();
-  const needed = type === "stdio" ? "command" : type === "openapi" ? type : "url";
-  if (type && needed !== kind) throw new Error(`${place}.type is "${entry.type}", which needs "${needed}".`);
+  const needed = FIELD_FOR_TYPE.get(entry.type ?? "");
+  if (needed && needed !== kind)
+    throw new Error(`${place}.type is "${entry.type}", which needs "${needed}".`);
 
   for (const field of Object.keys(entry)) {
     if (Object.hasOwn(Entry.properties, field) || EDITOR_FIELDS.has(field)) continue;
@@ -73,6 +76,17 @@ function checkedEntry(value: unknown, place: string, warn: (line: string) => voi
     warn(`${place}.${field} is not known, and is ignored.`);
   }
   return entry;
+}
+
+/** Programs write `null` for a field that is not set, and editors differ in their words for HTTP. */
+function inUsualSpelling(entry: Fields): Fields {
+  const given = Object.entries(entry).filter(([, value]) => value !== null);
+  const fields = Object.fromEntries(
+    given.map(([name, value]) => [name.replace(/^(server|http)Url$/, "url"), value]),
+  );
+  if (typeof fields.type === "string")
+    fields.type = fields.type.toLowerCase().replace(/^streamable[-_]?/, "");
+  return fields;
 }
 
 function checkedSettings(value: unknown, place: string): Settings {

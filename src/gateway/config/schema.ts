@@ -15,9 +15,7 @@ const byName = { description: "an object of strings by name" };
 export const Entry = Type.Partial(
   Type.Object(
     {
-      type: Type.RegExp(/^(stdio|sse|http|streamable[-_]?http|openapi)$/i, {
-        description: '"stdio", "http", "sse" or "openapi"',
-      }),
+      type: Text,
       command: Text,
       args: Type.Array(Scalar, { description: "an array of strings" }),
       env: Type.Record(Type.String(), Type.Union([Scalar, Type.Null()], { description: "a string" }), byName),
@@ -39,6 +37,14 @@ export const Entry = Type.Partial(
   ),
 );
 export type Entry = Static<typeof Entry>;
+
+/** The types that can be served. An entry of another type fails alone, when it is started. */
+export const FIELD_FOR_TYPE = new Map([
+  ["stdio", "command"],
+  ["http", "url"],
+  ["sse", "url"],
+  ["openapi", "openapi"],
+]);
 
 /** What editors keep in an entry for their own use. */
 export const EDITOR_FIELDS = new Set(

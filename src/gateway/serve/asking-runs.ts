@@ -13,6 +13,8 @@ type Request = ServerContext["mcpReq"];
 
 /** How long a run that ended between two requests keeps its result for a late answer. */
 const RESULT_KEPT_MS = 10 * 60_000;
+/** The SDK's client gives up on a request after this many rounds, and the model would never see the result. */
+export const MAX_ROUNDS = 10;
 
 /**
  * From protocol revision 2026-07-28, a server asks by ending the request with its questions, and the
@@ -65,12 +67,18 @@ class AskingRun {
   readonly #controller = new AbortController();
   #unasked: Question[] = [];
   #asked: Question[] = [];
+  #rounds = 0;
   #onQuestion = () => {};
 
   constructor(tool: CodeModeTool, code: string) {
     this.code = code;
     const approve = (request: ApprovalRequest) =>
       new Promise<boolean>((decide) => {
+        if (this.#rounds === MAX_ROUNDS) {
+          throw new Error(
+            `one run can ask ${MAX_ROUNDS} times; make the remaining calls in a new run, together in Promise.all`,
+          );
+        }
         this.#unasked.push({ request, decide });
         this.#onQuestion();
       });
@@ -94,6 +102,7 @@ class AskingRun {
   }
 
   ask() {
+    this.#rounds++;
     this.#asked = this.#unasked.splice(0);
     return Object.fromEntries(
       this.#asked.map(({ request }, index) => [

@@ -1,4 +1,3 @@
-import { checkSdk } from "../sdk";
 import type {
   HttpServerHandle,
   ServedTool,
@@ -11,12 +10,10 @@ import type {
 
 /** Serves `run_code` over this process's stdin and stdout. Nothing else may write to stdout. */
 export function serveStdio(tool: ServedTool, options: ServeOptions = {}): StdioServerHandle {
-  checkSdk("server");
   return require("./stdio").listenOnStdio(tool, options);
 }
 
 /** Serves `run_code` over Streamable HTTP, at `/mcp`. */
 export function serveHttp(tool: ServedTool, options: ServeHttpOptions = {}): HttpServerHandle {
-  checkSdk("server");
   return require("./http").listenOnHttp(tool, options);
 }

@@ -46,7 +46,7 @@ async function connectToUrl(address: string, entry: Entry, context: SourceContex
   const url = httpUrl(address, "url");
   const options = { requestInit: { headers: new Headers(textValues(entry.headers)) } };
   const overSse = () => handshake(new SSEClientTransport(url, options), "legacy", context);
-  if (entry.type?.toLowerCase() === "sse") return overSse();
+  if (entry.type === "sse") return overSse();
   try {
     return await handshake(new StreamableHTTPClientTransport(url, options), "auto", context);
   } catch (error) {

@@ -27,16 +27,20 @@ export async function launchOf(entry: Entry, context: SourceContext): Promise<La
     }
   }
 
-  const program = command.includes("/") ? resolve(cwd, withHome(command)) : command;
-  const found = Bun.which(program, { PATH: env.PATH ?? "", cwd });
-  if (!found) {
-    // The words after a space are arguments, which may be keys.
-    const [first, ...rest] = command.split(" ");
-    const advice = rest.length > 0 ? ' Put its arguments in "args".' : "";
-    const shown = JSON.stringify(rest.length > 0 ? `${first} ...` : first);
-    throw new Error(`command ${shown} was not found, or is not executable.${advice}`);
-  }
-  return { command: [found, ...args.map(String)], cwd, env, onLog: context.log };
+  const find = (name: string) =>
+    Bun.which(name.includes("/") ? resolve(cwd, withHome(name)) : name, { PATH: env.PATH ?? "", cwd });
+  // Cursor takes a whole command line here.
+  const [program = "", ...leading] = find(command) ? [command] : wordsOf(command);
+  const found = find(program);
+  if (!found) throw new Error(`command ${JSON.stringify(program)} was not found, or is not executable.`);
+  context.secrets.addEntry({ args: leading });
+  return { command: [found, ...leading, ...args.map(String)], cwd, env, onLog: context.log };
+}
+
+/** Splits at spaces outside quotes. No shell reads the line, so nothing else in it is special. */
+function wordsOf(line: string): string[] {
+  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }
 
 function withHome(path: string): string {

@@ -1,4 +1,4 @@
-import { type Client, SdkHttpError } from "@modelcontextprotocol/client";
+import { type Client, SdkHttpError, type StandardSchemaV1 } from "@modelcontextprotocol/client";
 import type { McpClient } from "../../sources/mcp/client";
 import { type McpTool, mcpTools } from "../../sources/mcp/mcp-tools";
 import type { Entry } from "../config/schema";
@@ -18,6 +18,14 @@ export async function mcpSource(entry: Entry, context: SourceContext): Promise<R
   );
 }
 
+function passingOnTo(current: () => Client): Omit<McpClient, "callTool"> {
+  return {
+    getServerCapabilities: () => current().getServerCapabilities(),
+    listTools: (params) => current().listTools(params),
+    request: (request, schema) => current().request(request, schema as StandardSchemaV1),
+  };
+}
+
 /** A process is not started again: its state would be gone, and the program would not know. */
 function withExitReport(client: Client, transport: ProcessTransport, context: SourceContext): McpClient {
   const report = () => `The server's process ${transport.ending}.`;
@@ -25,7 +33,7 @@ function withExitReport(client: Client, transport: ProcessTransport, context: So
     if (!context.signal.aborted) context.log(report());
   };
   return {
-    listTools: (params) => client.listTools(params),
+    ...passingOnTo(() => client),
     callTool: (params, options) =>
       client.callTool(params, options as CallParameters[1]).catch((error) => {
         throw transport.ending ? new Error(report()) : error;
@@ -47,11 +55,10 @@ function withSessionRenewal(first: Client, reconnect: () => Promise<Client>): Mc
   }
 
   return {
+    ...passingOnTo(() => client),
     get transport() {
       return client.transport;
     },
-    ping: () => client.ping(),
-    listTools: (params) => client.listTools(params),
     async callTool(params, options) {
       const used = client;
       try {

@@ -19,6 +19,12 @@ const MAX_MESSAGE_BYTES = 2 ** 28;
 /** For each step of ending. Clients give the gateway itself about 2 s. */
 const GRACE_MS = 700;
 
+/** A detached group would outlive a gateway that exits without closing it. */
+const killers = new Set<() => void>();
+process.on("exit", () => {
+  for (const kill of killers) kill();
+});
+
 /**
  * MCP over a child's stdio. The SDK's transport signals only the child, which leaves the real server
  * running behind `npx` or a shell. This one ends the child's whole process group.
@@ -35,7 +41,7 @@ export class ProcessTransport implements Transport {
 
   constructor({ command, cwd, env, onLog }: Launch) {
     this.#child = Bun.spawn(command, { cwd, env, stdio: ["pipe", "pipe", "pipe"], detached: true });
-    process.setMaxListeners(process.getMaxListeners() + 1).on("exit", this.#kill);
+    killers.add(this.#kill);
     const log = createInterface({ input: Readable.from(this.#child.stderr) }).on("line", onLog);
     this.#logged = new Promise((resolve) => log.on("close", resolve));
   }
@@ -52,7 +58,7 @@ export class ProcessTransport implements Transport {
       this.#signal("SIGTERM");
       await withinGrace(Promise.all([read, this.#logged]));
       this.#kill();
-      process.off("exit", this.#kill).setMaxListeners(process.getMaxListeners() - 1);
+      killers.delete(this.#kill);
       this.onclose?.();
     });
   }

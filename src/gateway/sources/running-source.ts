@@ -1,5 +1,6 @@
 import type { SchemaTool } from "../../tools/types";
 import type { GatewayConfig, SourceConfig } from "../config/read-config";
+import { FIELD_FOR_TYPE } from "../config/schema";
 import { expandEntry } from "../config/variables";
 import { Secrets } from "../secrets";
 import type { SourceContext } from "./source";
@@ -62,6 +63,10 @@ export class RunningSource {
 
 async function open(source: SourceConfig, context: SourceContext): Promise<Tools> {
   const { workspace, secrets, log } = context;
+  const { type } = source.entry;
+  if (type !== undefined && !FIELD_FOR_TYPE.has(type)) {
+    throw new Error(`type "${type}" is not supported. There are: ${[...FIELD_FOR_TYPE.keys()].join(", ")}.`);
+  }
   const entry = expandEntry(source.entry, { workspace, secrets, warn: log });
   secrets.addEntry(entry);
   const tools =

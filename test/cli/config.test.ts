@@ -1,0 +1,104 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: editors write variables this way
+import { describe, expect, test } from "bun:test";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { readConfig } from "../../src/gateway/config/read-config";
+import { expandEntry } from "../../src/gateway/config/variables";
+import { Secrets } from "../../src/gateway/secrets";
+import { project } from "./support";
+
+const { cwd, write } = project();
+const entry = { command: "npx", args: ["-y", "http://a//b", "/* 天気 */"] };
+const body = JSON.stringify({ a: entry }, null, 2);
+const clean = `{\n"mcpServers": ${body}\n}`;
+
+async function read(content) {
+  const warnings = [];
+  const { sources } = await readConfig(write(content, "mcp.json"), (line) => warnings.push(line));
+  return { entries: Object.fromEntries(sources.map(({ name, entry }) => [name, entry])), warnings };
+}
+
+describe("a config reads like a clean one", () => {
+  test.each([
+    ["as it is", clean],
+    ["with a BOM and CRLF", `\uFEFF${clean.replaceAll("\n", "\r\n")}`],
+    ["in UTF-16, as PowerShell writes it", Buffer.from(`\uFEFF${clean}`, "utf16le")],
+    ["with comments and trailing commas", `// top\n{ /* a */ "mcpServers": ${body}, // b\n}`],
+    ["with comments as keys", `{ "//": 1, "//": 2, "mcpServers": { "_comment": "x", ${body.slice(1)} }`],
+    ["as VS Code's mcp.json", { inputs: [], servers: { a: entry } }],
+    ["inside VS Code's settings.json", { "editor.fontSize": 14, mcp: { servers: { a: entry } } }],
+    ["with fields set to null", { mcpServers: { a: { ...entry, env: null, url: null, type: null } } }],
+    ["beside disabled servers", { mcpServers: { a: entry, b: { disabled: true }, c: { enabled: false } } }],
+  ])("%s", async (_, content) => {
+    expect(await read(content)).toEqual({ entries: { a: entry }, warnings: [] });
+  });
+
+  test.each([
+    [{ type: "streamable-http", url: "u" }],
+    [{ type: "streamableHttp", serverUrl: "u" }],
+    [{ type: "HTTP", httpUrl: "u" }],
+  ])("with the remote server %j", async (a) => {
+    expect((await read({ servers: { a } })).entries).toEqual({ a: { type: "http", url: "u" } });
+  });
+
+  test("with a warning for a field that no editor has", async () => {
+    const { warnings } = await read({ servers: { a: { ...entry, autoApprove: [], agrs: [] } } });
+    expect(warnings).toEqual([`${join(cwd, "mcp.json")}: servers.a.agrs is not known, and is ignored.`]);
+  });
+});
+
+test.each([
+  ["", ': expected an object with "mcpServers" or "servers"'],
+  ['{\r\n "servers": {\r\n  "a": {} "b": {} } }', ":3:11: not valid JSON: comma expected"],
+  [
+    "{ “servers”: {} }",
+    ":1:3: not valid JSON: unexpected text; names and strings need straight double quotes",
+  ],
+  ['{"servers":{"a":{"command":"C:\\Users"}}}', ":1:28: not valid JSON: write each backslash"],
+  ['{"servers":{"a":{},"a":{}}}', ':1:20: "a" is given twice'],
+  [{ servers: [] }, ": servers must be an object of servers by name"],
+  [{ servers: { a: "npx" } }, ": servers.a must be an object, such as"],
+  [{ servers: { a: {} } }, ': servers.a needs "command", "url" or "openapi"'],
+  [{ servers: { a: { command: "x", url: "y" } } }, ': servers.a has both "command" and "url"'],
+  [{ servers: { a: { type: "http", command: "x" } } }, ': servers.a.type is "http", which needs "url"'],
+  [{ servers: { a: { command: "x", args: "-y" } } }, ": servers.a.args must be an array of strings"],
+  [{ servers: { a: { command: "x", args: ["-y", {}] } } }, ": servers.a.args[1] must be a string"],
+  [{ servers: { a: { command: "x", env: { KEY: [] } } } }, ": servers.a.env.KEY must be a string"],
+  [{ servers: { a: { command: "x", needApproval: true } } }, ": servers.a.needApproval is not known"],
+  [{ servers: { a: entry }, needsApproval: true }, ": needsApproval is not known here"],
+  [{ servers: { a: entry }, mcpServers: { a: entry } }, ": servers.a has the same name as another server"],
+  [{ servers: {}, codeMode: { timeOut: 1 } }, ": codeMode.timeOut is not known"],
+  [{ servers: {}, codeMode: { memoryLimit: 0 } }, ": codeMode: memoryLimit must be"],
+])("an error names the file and the place: %j", async (content, message) => {
+  await expect(read(content)).rejects.toThrow(`mcp.json${message}`);
+});
+
+describe("variables", () => {
+  const expand = (text, warn = () => {}) =>
+    expandEntry({ args: [text] }, { workspace: "/p/app", secrets: new Secrets(), warn }).args[0];
+
+  test.each([
+    ["${workspaceFolder}${/}src", "/p/app/src"],
+    ["${userHome}", homedir()],
+    ["${env:PATH}", process.env.PATH],
+    ["${PATH}", process.env.PATH],
+    ["${CODEMODE_UNSET:-a $& b}", "a $& b"],
+    ["$PATH ${1}", "$PATH ${1}"],
+  ])("%s", (text, expected) => {
+    expect(expand(text)).toBe(expected);
+  });
+
+  test("one that has no value is named", () => {
+    expect(() => expand("${CODEMODE_UNSET}")).toThrow("args[0] uses the environment variable CODEMODE_UNSET");
+    expect(() => expand("${input:key}")).toThrow("only an editor can fill in");
+    const warnings = [];
+    expect(expand("${env:CODEMODE_UNSET}", (line) => warnings.push(line))).toBe("");
+    expect(warnings.join()).toContain("CODEMODE_UNSET");
+  });
+
+  test("the workspace of an editor's file is the project above it", async () => {
+    for (const name of [".vscode/mcp.json", ".cursor/mcp.json", ".mcp.json"]) {
+      expect((await readConfig(write(clean, name), () => {})).workspace).toBe(cwd);
+    }
+  });
+});

@@ -1,0 +1,187 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: editors write variables this way
+import { describe, expect, jest, test } from "bun:test";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
+import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+import { command, fixture, SLOW } from "../mcp/support";
+import { project } from "./support";
+
+jest.setTimeout(SLOW);
+const { cli, cwd, httpFixture, run, write } = project();
+const listen = (fetch) => Bun.serve({ hostname: "127.0.0.1", port: 0, fetch });
+const bun = (source) => ({ command: process.execPath, args: ["-e", source] });
+
+function greeter(onCall = () => {}) {
+  const server = new McpServer({ name: "greeter", version: "1" });
+  server.registerTool("hello", {}, () => {
+    onCall();
+    return { content: [{ type: "text", text: "hi" }] };
+  });
+  return server;
+}
+
+test("each server that fails to start is reported, and the rest work", async () => {
+  using locked = listen(() => new Response("", { status: 401 }));
+  const { code, result, stderr } = await run(
+    {
+      good: fixture(),
+      absent: { command: "codemode-absent --key hunter2" },
+      crashes: bun('console.error("bad flag"); process.exit(7)'),
+      silent: { ...bun("setTimeout(() => {}, 60_000)"), startupTimeout: 300 },
+      locked: { url: locked.url },
+      socket: { type: "ws", url: locked.url },
+      prompted: { ...fixture(), env: { KEY: "${input:key}" } },
+    },
+    "return [await good.write({ value: 1 }), typeof absent]",
+  );
+  expect([code, result]).toEqual([0, [{ wrote: 1 }, "undefined"]]);
+  for (const line of [
+    'mcpServers.absent did not start: command "codemode-absent" was not found',
+    "[crashes] bad flag",
+    "mcpServers.crashes did not start: its process exited with code 7",
+    "mcpServers.silent did not start: no answer within 300 ms",
+    `mcpServers.locked did not start: ${locked.url.origin} answered with HTTP 401`,
+    'mcpServers.socket did not start: type "ws" is not supported',
+    "mcpServers.prompted did not start: env.KEY uses ${input:key}",
+  ]) {
+    expect(stderr).toContain(line);
+  }
+  expect(stderr).not.toContain("hunter2");
+});
+
+test("it is an error if none starts", async () => {
+  const { code, stderr } = await run({ a: { command: "codemode-absent" } }, "return 1");
+  expect([code, stderr]).toEqual([1, expect.stringContaining("no server started")]);
+});
+
+test("a file that lists its own gateway starts no further one", async () => {
+  const config = join(cwd, "self.json");
+  write({ mcpServers: { self: command("serve", config), s: fixture() } }, "self.json");
+  const { code, stderr } = await cli(["types", config]);
+  expect([code, stderr]).toEqual([0, expect.stringContaining("lists the gateway that serves it")]);
+});
+
+describe("a server's process", () => {
+  test("gets its arguments as text, its own variables, and no others", async () => {
+    write("\uFEFFFROM_FILE=1\r\nPORT=0\r\n", "sub/vars");
+    const s = { ...fixture("a b; $(c)", "${VALUE}"), cwd: "sub", envFile: "sub/vars", env: { PORT: 80 } };
+    const { result } = await run({ s }, "return s.about()", { VALUE: "${HOME}", OTHER_KEY: "x" });
+    expect(result).toMatchObject({ cwd: join(cwd, "sub"), args: ["a b; $(c)", "${HOME}"] });
+    expect(result.env).toMatchObject({ FROM_FILE: "1", PORT: "80", PATH: process.env.PATH });
+    expect(result.env).not.toContainKey("OTHER_KEY");
+  });
+
+  test("may be a whole command line, print other things, or speak only revision 2026-07-28", async () => {
+    const line = `"${process.execPath}" "${fixture().args[0]}" --name='a b'`;
+    const { result } = await run(
+      {
+        line: { command: line, args: ["c"] },
+        noisy: { command: "sh", args: ["-c", `echo Starting; echo '{"level":1}'; echo null; exec ${line}`] },
+        modern: fixture("--modern-only"),
+      },
+      "return (await Promise.all([line.about(), noisy.about(), modern.about()])).map(({ args }) => args)",
+    );
+    expect(result).toEqual([["--name=a b", "c"], ["--name=a b"], ["--modern-only"]]);
+  });
+
+  test("takes and gives a large value", async () => {
+    const program = 'const value = "é天".repeat(1e6); return (await s.write({ value })).wrote === value';
+    expect((await run({ s: fixture() }, program)).result).toBe(true);
+  });
+
+  test("that dies gives errors which say how", async () => {
+    const program =
+      "const why = (e) => e.message; return [await s.die().catch(why), await s.counts().catch(why)]";
+    const { result } = await run({ s: fixture() }, program);
+    expect(result).toEqual(Array(2).fill("The server's process exited with code 3."));
+  });
+
+  test("has its keys hidden in its errors and its log", async () => {
+    const env = { API_KEY: "sk-12345" };
+    const result = { isError: true, content: [{ type: "text", text: "bad key " }] };
+    const { stdout, stderr } = await run(
+      { s: { ...fixture(), env }, loud: { ...bun("console.error(process.env.API_KEY)"), env } },
+      `const result = ${JSON.stringify(result)};
+      result.content[0].text += (await s.about()).env.API_KEY;
+      return s.reply({ result }).catch((error) => error.message)`,
+    );
+    expect(stdout).toContain("bad key [hidden]");
+    expect(stderr).toContain("[loud] [hidden]");
+  });
+
+  test("has no tool that disabledTools names", async () => {
+    const s = { ...fixture(), disabledTools: ["die"] };
+    const program = 'return ["die" in s, "write" in s]';
+    expect((await run({ s }, program)).result).toEqual([false, true]);
+  });
+});
+
+describe("a remote server", () => {
+  test("that dies gives an error that the code can catch", async () => {
+    const program =
+      "return [await s.write({ value: 1 }), await s.die().catch((error) => error instanceof Error)]";
+    expect((await run({ s: { url: await httpFixture() } }, program)).result).toEqual([{ wrote: 1 }, true]);
+  });
+
+  test("gets its headers, and a new session once it has dropped one", async () => {
+    const sessions = new Map();
+    let calls = 0;
+    using server = listen(async (request) => {
+      if (request.headers.get("authorization") !== "Bearer abc") return new Response("", { status: 401 });
+      const id = request.headers.get("mcp-session-id");
+      if (id) return sessions.get(id)?.handleRequest(request) ?? new Response("", { status: 404 });
+      const transport = new WebStandardStreamableHTTPServerTransport({
+        sessionIdGenerator: () => crypto.randomUUID(),
+        onsessioninitialized: (id) => void sessions.set(id, transport),
+      });
+      await greeter(() => ++calls === 1 && sessions.clear()).connect(transport);
+      return transport.handleRequest(request);
+    });
+    const s = { url: server.url, headers: { Authorization: "Bearer ${TOKEN}" } };
+    const program = "return [await s.hello(), ...(await Promise.all([s.hello(), s.hello()]))]";
+    expect((await run({ s }, program, { TOKEN: "abc" })).result).toEqual(["hi", "hi", "hi"]);
+    expect([calls, sessions.size]).toEqual([3, 1]);
+  });
+
+  test("may speak the older SSE transport, whether or not its entry says so", async () => {
+    const transports = new Map();
+    const server = createServer((request, response) => {
+      if (request.method === "GET") {
+        const transport = new SSEServerTransport("/post", response);
+        transports.set(`/post?sessionId=${transport.sessionId}`, transport);
+        return greeter().connect(transport);
+      }
+      return (
+        transports.get(request.url)?.handlePostMessage(request, response) ?? response.writeHead(405).end()
+      );
+    });
+    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+    const url = `http://127.0.0.1:${server.address().port}/sse`;
+    const { result } = await run(
+      { a: { type: "sse", url }, b: { url } },
+      "return [await a.hello(), await b.hello()]",
+    );
+    server.closeAllConnections();
+    expect(result).toEqual(["hi", "hi"]);
+  });
+});
+
+test("an OpenAPI document, from a file or a URL, is a namespace", async () => {
+  const document = [
+    "openapi: 3.1.0",
+    "info: { title: Pets, version: '1' }",
+    "paths:",
+    "  /pet: { get: { operationId: getPet, responses: { 200: { description: A pet } } } }",
+  ].join("\n");
+  using api = listen(({ headers }) => Response.json({ key: headers.get("x-key") }));
+  using docs = listen(({ headers }) => new Response(headers.has("x-key") ? "leaked" : document));
+  write(document, "pets.yaml");
+  const access = { baseUrl: api.url, headers: { "x-key": "k" } };
+  const { result } = await run(
+    { a: { openapi: "pets.yaml", ...access }, b: { openapi: docs.url, ...access } },
+    "return [await a.getPet(), await b.getPet()]",
+  );
+  expect(result).toEqual([{ key: "k" }, { key: "k" }]);
+});
