@@ -22,11 +22,16 @@ interface GuestSearchResult {
 }
 
 /** The program's `tool_search`, over `entries`. It only reads: every tool is callable without it. */
-export function guestSearchEntry(entries: CatalogEntry[], options: SearchOptions): CatalogEntry {
+export function guestSearchEntry(
+  entries: CatalogEntry[],
+  options: SearchOptions,
+  beforeSearch: () => void,
+): CatalogEntry {
   let index: ToolIndex | undefined;
   function search(input: unknown): GuestSearchResult {
     const request = readRequest(Array.isArray(input) ? { names: input } : input);
     if ("note" in request) return resultOf([], [request.note], options);
+    beforeSearch();
     index ??= sharedIndex(entries.map(documentOf), entries[0]?.tool);
     const { positions, notes } = findTools(index, request);
     const found = positions.map((position) => entries[position] as CatalogEntry);

@@ -1,4 +1,3 @@
-import { declareTools } from "../tools/declarations";
 import { outlineOf } from "./outline";
 import type { ToolListing } from "./tool-listing";
 
@@ -23,7 +22,7 @@ interface PromptOptions {
 
 /** The description of `run_code`. The same options give the same bytes, which keeps prompt caches valid. */
 export function buildPrompt(listing: ToolListing, { timeout, types, sessions }: PromptOptions): string {
-  const declarations = declareTools(listing.declared, { types });
+  const declarations = listing.declarations();
   const hasUnknownResults = listing.deferred.length > 0 || /Promise<(?:unknown|any)>/.test(declarations);
   const sentences = [
     INSTRUCTION,

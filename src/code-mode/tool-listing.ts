@@ -1,5 +1,7 @@
 import { checkNames } from "../search/checks";
 import { decideDeferredTools, TOOL_SEARCH_NAME } from "../search/deferral";
+import { declareTools } from "../tools/declarations";
+import { once } from "../tools/lazy";
 import type { CatalogEntry } from "../tools/types";
 import { guestSearchEntry } from "./guest-search";
 import type { CodeModeOptions } from "./types";
@@ -7,11 +9,11 @@ import type { CodeModeOptions } from "./types";
 export interface ToolListing {
   /** Every tool that a program may call. */
   readonly callable: CatalogEntry[];
-  /** The tools that the prompt declares. */
-  readonly declared: CatalogEntry[];
+  /** The TypeScript of the tools that the prompt declares. */
+  readonly declarations: () => string;
   /** The tools that the prompt only outlines. */
   readonly deferred: CatalogEntry[];
-  /** Our `tool_search`, if there is one. It is also in `callable` and `declared`. */
+  /** Our `tool_search`, if there is one. It is also callable and declared. */
   readonly search?: CatalogEntry;
 }
 
@@ -40,11 +42,14 @@ export function listTools(
   const declared = entries.filter(({ name }) => core.has(name));
   const deferred = entries.filter(({ name }) => hidden.has(name));
   const allowed = entries.filter(({ name }) => core.has(name) || hidden.has(name));
+  const declarations = once(() => declareTools(declared, { types: options.types }));
   if (mode === "all" || declared.some(({ name }) => name === TOOL_SEARCH_NAME)) {
-    return { callable: allowed, declared, deferred };
+    return { callable: allowed, declarations, deferred };
   }
-  const search = guestSearchEntry(allowed, options);
-  return { callable: [...allowed, search], declared: [...declared, search], deferred, search };
+  // Types are named in the order of printing, so the prompt's come first, or a search could change it.
+  const search = guestSearchEntry(allowed, options, declarations);
+  declared.push(search);
+  return { callable: [...allowed, search], declarations, deferred, search };
 }
 
 /** The key under which the user wrote the entry's namespace. */
