@@ -80,6 +80,25 @@ test.each(["scrnshto", "nonexistent", "xylophone on the moon", "object array pro
   },
 );
 
+test("any one slip in a word still finds it", async () => {
+  const word = fc.stringMatching(/^[a-z]{9,12}$/);
+  const letter = fc.stringMatching(/^[a-z]$/);
+  const holds = fc.asyncProperty(word, fc.nat(7), letter, async (right, at, other) => {
+    const [head, rest] = [right.slice(0, at), right.slice(at)];
+    const slips = [other + rest, rest.slice(1), other + rest.slice(1), rest[1] + rest[0] + rest.slice(2)];
+    for (const slip of slips) expect(await namesFor([tool("t", right)], head + slip)).toEqual(["t"]);
+  });
+  await fc.assert(holds, { seed: 6 });
+});
+
+test("a query's answer does not depend on earlier ones", async () => {
+  const pool = [tool("a", "car"), tool("b", "card")];
+  const sentence = "which car should one pick here";
+  expect(await namesFor(pool, sentence)).toEqual(["a"]);
+  expect(await namesFor(pool, "car")).toEqual(["a", "b"]);
+  expect(await namesFor(pool, sentence)).toEqual(["a"]);
+});
+
 describe("names", () => {
   const six = ["login", "menu", "tenki", "get_me", "convert", "mcp__work__book_room"];
 

@@ -1,4 +1,5 @@
 import { ToolSearch } from "../../src";
+import { plain } from "../support/sandbox";
 
 export function tool(name, description = "", properties = {}, rest = {}) {
   return { name, description, parameters: { type: "object", properties }, ...rest };
@@ -16,4 +17,11 @@ export async function ask(search, input) {
 export async function namesFor(tools, input) {
   const reply = await ask(new ToolSearch(tools), typeof input === "string" ? { query: input } : input);
   return reply.tools.map(({ name }) => name);
+}
+
+/** Tools for `codeModeTool`. Each returns its own name. */
+export function numberedSet(count) {
+  return Object.fromEntries(
+    numbered(count).map(({ name, description }) => [name, plain(() => name, { description })]),
+  );
 }
