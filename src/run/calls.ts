@@ -166,7 +166,7 @@ export class Calls {
         if (!(instance instanceof ToolImage)) return undefined;
         images ??= new Set();
         images.add(instance.attachment);
-        return { instead: { type: "image", mimeType: instance.attachment.mimeType, attached: true } };
+        return { instead: instance.placeholder };
       });
     } catch (error) {
       this.#fail(call, error);

@@ -3,9 +3,11 @@ import type { Attachment } from "../code-mode/types";
 /** An image in a tool's result. It goes to the model as an image; the program gets a placeholder. */
 export class ToolImage {
   readonly attachment: Attachment;
+  readonly placeholder: { type: "image"; mimeType: string; attached: true };
 
   constructor(attachment: Attachment) {
     this.attachment = attachment;
+    this.placeholder = { type: "image", mimeType: attachment.mimeType, attached: true };
   }
 }
 
