@@ -1,0 +1,87 @@
+import { jsonSchema, type ModelMessage, type Tool, toolSearch, type UserModelMessage } from "ai";
+import type { ModelReply } from "../../code-mode/types";
+import { MAX_MATCHES } from "../../search/find";
+import { agentTools } from "../common/agent-tools";
+import { resumedAnswer } from "../common/answer";
+import type { AdapterOptions, AgentTool, Answer, ToolSources } from "../common/types";
+import { conversation } from "./conversation";
+
+/** Tools for `generateText`, `streamText` and `ToolLoopAgent`. */
+export function aiTools<Context = unknown>(
+  sources: ToolSources,
+  options: AdapterOptions<Context> = {},
+): Record<string, Tool> {
+  return Object.fromEntries(
+    agentTools(sources, options).map((tool) => [
+      tool.name,
+      tool.role === "search" ? searchTool(tool) : callableTool(tool),
+    ]),
+  );
+}
+
+/** The message that tells the model how a paused run went on. Takes `runCode.reply(result)`. */
+export function resumedMessage(reply: ModelReply): UserModelMessage {
+  return { role: "user", content: partsOf(resumedAnswer(reply)) };
+}
+
+/** The SDK's own search with our ranking, so that it loads the matches and finds them again in the history. */
+function searchTool(tool: AgentTool): Tool {
+  return toolSearch({
+    maxResults: MAX_MATCHES,
+    search: async ({ query }) => (await tool.call({ query }, {})).found ?? [],
+  });
+}
+
+function callableTool(tool: AgentTool): Tool<unknown, Answer> {
+  const { asksSdk } = tool;
+  return {
+    description: tool.description,
+    inputSchema: jsonSchema(tool.inputSchema),
+    deferLoading: !tool.isLoaded(),
+    ...(asksSdk && { needsApproval: (input, { context }) => asksSdk(input, context) }),
+    execute: (input, { abortSignal, context, messages, toolCallId }) =>
+      conversation.run(messages, () =>
+        tool.call(input, {
+          signal: abortSignal,
+          context,
+          approved: asksSdk !== undefined && wasApproved(toolCallId, messages),
+        }),
+      ),
+    toModelOutput: ({ output }) =>
+      output.images.length > 0
+        ? { type: "content", value: partsOf(output) }
+        : { type: output.failed ? "error-text" : "text", value: output.text },
+  };
+}
+
+/** Reaching `execute` proves nothing: any `toolApproval` function makes the SDK skip `needsApproval`. */
+function wasApproved(toolCallId: string, messages: ModelMessage[]): boolean {
+  const last = messages.at(-1);
+  if (last?.role !== "tool") return false;
+  const approved = new Set(
+    last.content.flatMap((part) =>
+      part.type === "tool-approval-response" && part.approved ? part.approvalId : [],
+    ),
+  );
+  return messages.some(
+    ({ content }) =>
+      typeof content !== "string" &&
+      content.some(
+        (part) =>
+          part.type === "tool-approval-request" &&
+          part.toolCallId === toolCallId &&
+          approved.has(part.approvalId),
+      ),
+  );
+}
+
+function partsOf({ text, images }: Answer) {
+  return [
+    { type: "text" as const, text },
+    ...images.map(({ mimeType, data }) => ({
+      type: "file" as const,
+      mediaType: mimeType,
+      data: { type: "data" as const, data },
+    })),
+  ];
+}

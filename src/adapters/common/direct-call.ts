@@ -1,0 +1,60 @@
+import { DEFAULT_LIMITS } from "../../code-mode/limits";
+import type { Attachment } from "../../code-mode/types";
+import { ApprovalError, askLive, freezeInput, isApprovalNeeded } from "../../run/approvals";
+import { rejectionOf } from "../../run/errors";
+import { ToolImage } from "../../tools/image";
+import { ToolInputError } from "../../tools/input/outcome";
+import type { CatalogEntry, SchemaTool, ToolCallContext } from "../../tools/types";
+import { decode, encode } from "../../wire/codec";
+import { answerFor } from "./answer";
+import type { AdapterOptions, Answer, SdkCall } from "./types";
+
+export type DirectEntry = CatalogEntry & { readonly tool: SchemaTool };
+
+/** A call that the model makes itself. It is validated, approved and answered by the rules of a program's. */
+export async function callDirectly(
+  entry: DirectEntry,
+  args: unknown,
+  { signal, context, approved }: SdkCall,
+  { approve, maxReplyChars }: Pick<AdapterOptions, "approve" | "maxReplyChars">,
+): Promise<Answer> {
+  const { tool, callee } = entry;
+  const call: ToolCallContext = { signal: signal ?? new AbortController().signal, context };
+  try {
+    const input = await tool.parse(args, callee);
+    if (!approved && tool.needsApproval && (await isApprovalNeeded(entry, input, context))) {
+      if (!approve) throw new ApprovalError(`${callee} needs approval, which was not given. It did not run.`);
+      const frozen = freezeInput(input, args, DEFAULT_LIMITS);
+      await askLive(approve, entry, frozen, call, DEFAULT_LIMITS.maxApprovalWaitMs);
+    }
+    call.signal.throwIfAborted();
+    return answerFor(withoutImages(await tool.handler(input, call), callee), maxReplyChars);
+  } catch (error) {
+    const kind = call.signal.aborted ? "aborted" : error instanceof ToolInputError ? "input" : "thrown";
+    const name = error instanceof Error ? error.name : "Error";
+    return answerFor({ error: { kind, name, message: rejectionOf(error).message } }, maxReplyChars);
+  }
+}
+
+/** False for bad input and for a check that throws: the call is refused anyway, so nobody need be asked. */
+export async function wouldNeedApproval(
+  entry: DirectEntry,
+  args: unknown,
+  context: unknown,
+): Promise<boolean> {
+  try {
+    return await isApprovalNeeded(entry, await entry.tool.parse(args), context);
+  } catch {
+    return false;
+  }
+}
+
+function withoutImages(value: unknown, callee: string): { result: unknown; attachments: Attachment[] } {
+  const images = new Set<Attachment>();
+  const text = encode(value ?? null, `${callee} ran, but its result`, DEFAULT_LIMITS, (instance) => {
+    if (!(instance instanceof ToolImage)) return undefined;
+    images.add(instance.attachment);
+    return { instead: instance.placeholder };
+  });
+  return { result: decode(text), attachments: [...images] };
+}

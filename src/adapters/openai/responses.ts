@@ -1,0 +1,72 @@
+import type {
+  EasyInputMessage,
+  FunctionTool,
+  ResponseInputItem,
+  ResponseOutputItem,
+} from "openai/resources/responses/responses";
+import type { ModelReply } from "../../code-mode/types";
+import { agentTools } from "../common/agent-tools";
+import { dataUrlOf, resumedAnswer } from "../common/answer";
+import type { AdapterOptions, Answer, ToolSources } from "../common/types";
+import { callWithJson, refusal } from "./call";
+
+export interface ResponsesTools {
+  /** The `tools` of the next request. A search adds to them. */
+  definitions(): FunctionTool[];
+  /** Makes the function calls of a response, all at once. Empty when there were none. */
+  answer(
+    response: { output: readonly ResponseOutputItem[] },
+    options?: { signal?: AbortSignal | undefined },
+  ): Promise<ResponseInputItem.FunctionCallOutput[]>;
+}
+
+/** Tools for `client.responses`, for which the SDK has no loop of its own. */
+export function responsesTools<Context = unknown>(
+  sources: ToolSources,
+  options: AdapterOptions<Context> = {},
+): ResponsesTools {
+  const tools = agentTools(sources, options);
+  const byName = new Map(tools.map((tool) => [tool.name, tool]));
+  return {
+    definitions: () =>
+      tools
+        .filter((tool) => tool.isLoaded())
+        .map(({ name, description, inputSchema }) => ({
+          type: "function",
+          name,
+          description,
+          parameters: inputSchema(),
+          // Strict mode would make every optional parameter required.
+          strict: false,
+        })),
+    answer: ({ output }, { signal } = {}) =>
+      Promise.all(
+        output
+          .filter((item) => item.type === "function_call")
+          .map(async ({ name, call_id, arguments: json }) => {
+            const tool = byName.get(name);
+            const answer = tool
+              ? await callWithJson(tool, json, { signal })
+              : refusal(`There is no tool named ${name}.`);
+            const output = answer.images.length > 0 ? partsOf(answer) : answer.text;
+            return { type: "function_call_output" as const, call_id, output };
+          }),
+      ),
+  };
+}
+
+/** The message that tells the model how a paused run went on. Takes `runCode.reply(result)`. */
+export function resumedMessage(reply: ModelReply): EasyInputMessage {
+  return { role: "user", content: partsOf(resumedAnswer(reply)) };
+}
+
+function partsOf({ text, images }: Answer) {
+  return [
+    { type: "input_text" as const, text },
+    ...images.map((image) => ({
+      type: "input_image" as const,
+      image_url: dataUrlOf(image),
+      detail: "auto" as const,
+    })),
+  ];
+}
