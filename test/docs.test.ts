@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
 const root = join(import.meta.dir, "..");
-const pages = [...new Bun.Glob("{README.md,docs/*.md}").scanSync(root)].sort();
+const pages = ["README.md", "docs/*.md"].flatMap((glob) => [...new Bun.Glob(glob).scanSync(root)].sort());
 // Inside the package, so that "bun-codemode" resolves to it by name.
 const programs = mkdtempSync(join(root, ".examples-"));
 const folders = [programs];
