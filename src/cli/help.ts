@@ -14,7 +14,7 @@ Commands:
   run <file or -> [config]  Run a program: its reply goes to stdout, its calls to stderr
     -c, --config <config>   Without a config, the program has no tools
     -y, --yes               Approve every call that needs approval
-    --json                  Print the whole result, uncut, with calls and images
+    --json                  Print the whole result, with calls and images
     --timeout <ms>          Default 30000
 
   types <config>            Print the tools' TypeScript declarations

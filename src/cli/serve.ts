@@ -1,6 +1,4 @@
-import type { CodeModeTool } from "../code-mode/types";
 import { readConfig } from "../gateway/config/read-config";
-import { serveHttp, serveStdio } from "../gateway/serve";
 import { log } from "./output";
 import { parseCommand, required, timeoutOption, wholeNumber } from "./usage";
 import { withGateway } from "./with-gateway";
@@ -20,18 +18,24 @@ export async function serve(args: string[]): Promise<number> {
   const overrides = timeoutOption(values.timeout);
   const config = await readConfig(required(positionals[0], "serve needs a config file."), log);
 
-  // Listening comes first: a bad address then starts no server, and a slow server delays no handshake.
-  const tool = Promise.withResolvers<CodeModeTool>();
   const askClient = config.sources.some(({ entry }) => entry.needsApproval);
   const token = process.env.BUN_CODEMODE_TOKEN || undefined;
   const overHttp = [values.http, port, host, allowedHosts].some((option) => option !== undefined);
-  await using server = overHttp
-    ? serveHttp(tool.promise, { askClient, port, host, allowedHosts, token })
-    : serveStdio(tool.promise, { askClient });
 
-  return await withGateway(config, async (gateway) => {
-    const ready = gateway.runCode(overrides).then(async (runCode) => {
-      tool.resolve(runCode);
+  return withGateway(config, async (gateway) => {
+    // Not awaited: the servers start up while the SDK loads, and a slow one delays no handshake.
+    const tool = gateway.runCode(overrides);
+    tool.catch(() => {});
+    await using server = overHttp
+      ? (await import("../gateway/serve/http")).listenOnHttp(tool, {
+          askClient,
+          port,
+          host,
+          allowedHosts,
+          token,
+        })
+      : (await import("../gateway/serve/stdio")).listenOnStdio(tool, { askClient });
+    const ready = tool.then(async () => {
       const names = Object.keys(await gateway.tools).join(", ") || "no servers";
       log(`Serving run_code for ${names} on ${"url" in server ? server.url : "stdio"}`);
     });

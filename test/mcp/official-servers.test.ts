@@ -1,5 +1,7 @@
 import { beforeAll, describe, expect, test } from "bun:test";
 import { join } from "node:path";
+import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+import { createServer } from "@modelcontextprotocol/server-everything/dist/server/index.js";
 import { codeModeTool } from "../../src";
 import { mcpTools } from "../../src/mcp";
 import { resultOf } from "../support/sandbox";
@@ -44,6 +46,21 @@ describe.each(["1.x", "2.x"])("the official servers through SDK %s", (version) =
     const code = 'return files.read_text_file({ path: "absent" }).catch((error) => error.message)';
     expect(await resultOf(tool, code)).toContain("ENOENT");
   });
+
+  test(
+    "the everything server works over Streamable HTTP",
+    async () => {
+      const transport = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: () => "one" });
+      await createServer().server.connect(transport);
+      const { url } = use(
+        Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: (request) => transport.handleRequest(request) }),
+      );
+      await using remote = codeModeTool({ tools: { e: await mcpTools(await connect(sdks[version], url)) } });
+      const code = 'return Promise.all([e.get_sum({ a: 1, b: 2 }), e.echo({ message: "天気" })])';
+      expect(await resultOf(remote, code)).toEqual(["The sum of 1 and 2 is 3.", "Echo: 天気"]);
+    },
+    SLOW,
+  );
 
   test("an image file becomes an attachment", async () => {
     await Bun.write(join(root, "dot.png"), Buffer.from(PNG, "base64"));

@@ -10,23 +10,19 @@ import {
 import { NO_TIMEOUT } from "../../sources/mcp/client";
 import type { Entry } from "../config/schema";
 import { IDENTITY } from "../identity";
-import { launchOf } from "./launch";
-import { ProcessTransport } from "./process-transport";
+import { launch } from "./launch";
+import type { ProcessTransport } from "./process-transport";
 import { httpUrl, type SourceContext, textValues } from "./source";
 
 /** How a server that only speaks the older HTTP+SSE transport answers a POST. */
 const SSE_STATUSES = [400, 404, 405];
 
-/** Starts or reaches an entry's MCP server. */
-export function connect(entry: Entry, context: SourceContext): Promise<Client> {
-  return entry.url === undefined ? connectToProcess(entry, context) : connectToUrl(entry.url, entry, context);
-}
-
-async function connectToProcess(entry: Entry, context: SourceContext): Promise<Client> {
-  const launch = await launchOf(entry, context);
-  const attempt = async (mode: "legacy" | "auto") => {
-    context.signal.throwIfAborted();
-    const transport = new ProcessTransport(launch);
+export function connectToProcess(
+  started: ProcessTransport,
+  entry: Entry,
+  context: SourceContext,
+): Promise<Client> {
+  const attempt = async (transport: ProcessTransport, mode: "legacy" | "auto") => {
     try {
       return await handshake(transport, mode, context);
     } catch (error) {
@@ -34,21 +30,26 @@ async function connectToProcess(entry: Entry, context: SourceContext): Promise<C
     }
   };
   // Some servers exit on any request before `initialize`, so that one is tried first.
-  return attempt("legacy").catch((error) => {
+  return attempt(started, "legacy").catch(async (error) => {
     if (error instanceof ProtocolError && error.code === ProtocolErrorCode.UnsupportedProtocolVersion) {
-      return attempt("auto");
+      return attempt(await launch(entry, context), "auto");
     }
     throw error;
   });
 }
 
-async function connectToUrl(address: string, entry: Entry, context: SourceContext): Promise<Client> {
-  const url = httpUrl(address, "url");
+export async function connectToUrl(entry: Entry, context: SourceContext): Promise<Client> {
+  const url = httpUrl(entry.url ?? "", "url");
   const options = { requestInit: { headers: new Headers(textValues(entry.headers)) } };
-  const overSse = () => handshake(new SSEClientTransport(url, options), "legacy", context);
+  const over = (transport: Transport, mode: "legacy" | "auto") => {
+    context.signal.throwIfAborted();
+    context.onClose(() => transport.close());
+    return handshake(transport, mode, context);
+  };
+  const overSse = () => over(new SSEClientTransport(url, options), "legacy");
   if (entry.type === "sse") return overSse();
   try {
-    return await handshake(new StreamableHTTPClientTransport(url, options), "auto", context);
+    return await over(new StreamableHTTPClientTransport(url, options), "auto");
   } catch (error) {
     if (!(error instanceof SdkHttpError)) throw new Error(`${url.origin}: ${(error as Error).message}`);
     const advice = [401, 403].includes(error.status)
@@ -66,8 +67,7 @@ async function handshake(
   context: SourceContext,
 ): Promise<Client> {
   const logger = { warn: (...parts: unknown[]) => context.log(parts.join(" ")) };
-  const client = new Client(IDENTITY, { versionNegotiation: { mode }, listMaxPages: 10_000, logger });
-  context.onClose(() => transport.close());
+  const client = new Client(IDENTITY, { versionNegotiation: { mode }, logger });
   await client.connect(transport, { signal: context.signal, timeout: NO_TIMEOUT }).catch((error) => {
     void transport.close();
     throw error;

@@ -2,21 +2,26 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { parseEnv } from "node:util";
-import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { Entry } from "../config/schema";
 import { readText } from "../read-text";
-import type { Launch } from "./process-transport";
+import { ProcessTransport } from "./process-transport";
 import type { SourceContext } from "./source";
 
-/** How to start an entry's command. It inherits only the SDK's short list of variables, so no other's keys. */
-export async function launchOf(entry: Entry, context: SourceContext): Promise<Launch> {
+/** What the SDK's own transport passes on. Other variables may be other servers' keys. */
+const INHERITED = ["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
+
+/** Starts an entry's command, to end with the gateway. */
+export async function launch(entry: Entry, context: SourceContext): Promise<ProcessTransport> {
   const { command = "", args = [], envFile } = entry;
   const pathOf = (path: string) => resolve(context.workspace, withHome(path));
   const cwd = pathOf(entry.cwd ?? ".");
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`cwd ${cwd} is not a directory.`);
 
-  const env = { ...getDefaultEnvironment(), ...context.env };
+  const env: Record<string, string | undefined> = {
+    ...Object.fromEntries(INHERITED.map((name) => [name, process.env[name]])),
+    ...context.env,
+  };
   const fromFile = envFile === undefined ? {} : parseEnv(await readText(pathOf(envFile)));
   for (const [name, value] of Object.entries({ ...fromFile, ...entry.env })) {
     if (value === null) {
@@ -34,7 +39,15 @@ export async function launchOf(entry: Entry, context: SourceContext): Promise<La
   const found = find(program);
   if (!found) throw new Error(`command ${JSON.stringify(program)} was not found, or is not executable.`);
   context.secrets.addEntry({ args: leading });
-  return { command: [found, ...leading, ...args.map(String)], cwd, env, onLog: context.log };
+  context.signal.throwIfAborted();
+  const transport = new ProcessTransport({
+    command: [found, ...leading, ...args.map(String)],
+    cwd,
+    env,
+    onLog: context.log,
+  });
+  context.onClose(() => transport.close());
+  return transport;
 }
 
 /** Splits at spaces outside quotes. No shell reads the line, so nothing else in it is special. */

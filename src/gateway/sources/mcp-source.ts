@@ -2,20 +2,22 @@ import { type Client, SdkHttpError, type StandardSchemaV1 } from "@modelcontextp
 import type { McpClient } from "../../sources/mcp/client";
 import { type McpTool, mcpTools } from "../../sources/mcp/mcp-tools";
 import type { Entry } from "../config/schema";
-import { connect } from "./connect";
-import { ProcessTransport } from "./process-transport";
+import { connectToProcess, connectToUrl } from "./connect";
+import type { ProcessTransport } from "./process-transport";
 import type { SourceContext } from "./source";
 
 type CallParameters = Parameters<Client["callTool"]>;
 
-export async function mcpSource(entry: Entry, context: SourceContext): Promise<Record<string, McpTool>> {
-  const client = await connect(entry, context);
-  return mcpTools(
-    client.transport instanceof ProcessTransport
-      ? withExitReport(client, client.transport, context)
-      : withSessionRenewal(client, () => connect(entry, context)),
-    { needsApproval: entry.needsApproval },
-  );
+/** The tools of the process that was `started` for an entry, or else of the entry's URL. */
+export async function mcpSource(
+  entry: Entry,
+  context: SourceContext,
+  started: ProcessTransport | undefined,
+): Promise<Record<string, McpTool>> {
+  const client = started
+    ? withExitReport(await connectToProcess(started, entry, context), context)
+    : await withSessionRenewal(() => connectToUrl(entry, context));
+  return mcpTools(client, { needsApproval: entry.needsApproval });
 }
 
 function passingOnTo(current: () => Client): Omit<McpClient, "callTool"> {
@@ -27,7 +29,8 @@ function passingOnTo(current: () => Client): Omit<McpClient, "callTool"> {
 }
 
 /** A process is not started again: its state would be gone, and the program would not know. */
-function withExitReport(client: Client, transport: ProcessTransport, context: SourceContext): McpClient {
+function withExitReport(client: Client, context: SourceContext): McpClient {
+  const transport = client.transport as ProcessTransport;
   const report = () => `The server's process ${transport.ending}.`;
   client.onclose = () => {
     if (!context.signal.aborted) context.log(report());
@@ -42,13 +45,13 @@ function withExitReport(client: Client, transport: ProcessTransport, context: So
 }
 
 /** A server answers 404 to a session that it has dropped, without running the call, and expects a new one. */
-function withSessionRenewal(first: Client, reconnect: () => Promise<Client>): McpClient {
-  let client = first;
+async function withSessionRenewal(connect: () => Promise<Client>): Promise<McpClient> {
+  let client = await connect();
   let renewal: Promise<void> | undefined;
 
   async function renew(): Promise<void> {
     try {
-      client = await reconnect();
+      client = await connect();
     } finally {
       renewal = undefined;
     }

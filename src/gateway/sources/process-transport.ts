@@ -1,16 +1,11 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
-import {
-  type JSONRPCMessage,
-  ReadBuffer,
-  serializeMessage,
-  type Transport,
-} from "@modelcontextprotocol/client";
+import type { JSONRPCMessage, ReadBuffer, Transport } from "@modelcontextprotocol/client";
 
-export interface Launch {
+interface Launch {
   command: string[];
   cwd: string;
-  env: Record<string, string>;
+  env: Record<string, string | undefined>;
   onLog(line: string): void;
 }
 
@@ -37,36 +32,29 @@ export class ProcessTransport implements Transport {
   ending: string | undefined;
   readonly #child: Bun.Subprocess<"pipe", "pipe", "pipe">;
   readonly #logged: Promise<unknown>;
-  #ended: Promise<void> | undefined;
+  readonly #ended: Promise<void>;
+  #reading: Promise<void> | undefined;
 
   constructor({ command, cwd, env, onLog }: Launch) {
     this.#child = Bun.spawn(command, { cwd, env, stdio: ["pipe", "pipe", "pipe"], detached: true });
     killers.add(this.#kill);
     const log = createInterface({ input: Readable.from(this.#child.stderr) }).on("line", onLog);
     this.#logged = new Promise((resolve) => log.on("close", resolve));
+    this.#ended = this.#child.exited.then((code) => this.#cleanUp(code));
   }
 
   async start(): Promise<void> {
-    const read = this.#read().catch((error: Error) => {
+    if (this.ending !== undefined) throw new Error(`The process ${this.ending}.`);
+    this.#reading = this.#read().catch((error: Error) => {
       this.ending = `was stopped: ${error.message}`;
       this.#kill();
-    });
-    this.#ended = this.#child.exited.then(async (code) => {
-      const { signalCode } = this.#child;
-      this.ending ??= signalCode ? `was ended by ${signalCode}` : `exited with code ${code}`;
-      // The pipes close once all in the group have gone. Until then a last reply may still arrive.
-      this.#signal("SIGTERM");
-      await withinGrace(Promise.all([read, this.#logged]));
-      this.#kill();
-      killers.delete(this.#kill);
-      this.onclose?.();
     });
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
     try {
       const { stdin } = this.#child;
-      await Promise.all([stdin.write(serializeMessage(message)), stdin.flush()]);
+      await Promise.all([stdin.write(`${JSON.stringify(message)}\n`), stdin.flush()]);
     } catch {
       // A broken pipe: closing fails the request, with the way that the process ended.
       void this.close();
@@ -86,7 +74,19 @@ export class ProcessTransport implements Transport {
     await this.#ended;
   }
 
+  async #cleanUp(exitCode: number): Promise<void> {
+    const { signalCode } = this.#child;
+    this.ending ??= signalCode ? `was ended by ${signalCode}` : `exited with code ${exitCode}`;
+    // The pipes close once all in the group have gone. Until then a last reply may still arrive.
+    this.#signal("SIGTERM");
+    await withinGrace(Promise.all([this.#reading, this.#logged]));
+    this.#kill();
+    killers.delete(this.#kill);
+    this.onclose?.();
+  }
+
   async #read(): Promise<void> {
+    const { ReadBuffer } = await import("@modelcontextprotocol/client");
     const buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
     for await (const chunk of this.#child.stdout) {
       buffer.append(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength));

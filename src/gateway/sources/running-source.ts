@@ -3,6 +3,7 @@ import type { GatewayConfig, SourceConfig } from "../config/read-config";
 import { FIELD_FOR_TYPE } from "../config/schema";
 import { expandEntry } from "../config/variables";
 import { Secrets } from "../secrets";
+import { launch } from "./launch";
 import type { SourceContext } from "./source";
 
 /** Under the 30 s for which many clients wait on the gateway itself. */
@@ -69,9 +70,11 @@ async function open(source: SourceConfig, context: SourceContext): Promise<Tools
   }
   const entry = expandEntry(source.entry, { workspace, secrets, warn: log });
   secrets.addEntry(entry);
+  // The process starts up while the SDK loads.
+  const started = entry.command === undefined ? undefined : await launch(entry, context);
   const tools =
     entry.openapi === undefined
-      ? await (await import("./mcp-source")).mcpSource(entry, context)
+      ? await (await import("./mcp-source")).mcpSource(entry, context, started)
       : await (await import("./openapi-source")).openApiSource(entry, context);
   for (const name of entry.disabledTools ?? []) {
     if (!Object.hasOwn(tools, name))
