@@ -1,17 +1,29 @@
-/** Text whose meaning the engine alone cannot settle: a directive, `import()`, or perhaps type arguments. */
-const NEEDS_PARSER = /use strict|\bimport\s*[(.]|[^=\s]>\s*\(/;
+/** `f<T>(x)` is also valid JavaScript, with another meaning. */
+export const MAYBE_TYPE_ARGUMENTS = /[^=]>\(|[^=\s]>\s+\(/;
+/** A directive or an `import` expression, either of which has to be rewritten. */
+export const MAYBE_REWRITTEN = /use strict|\bimport\s*[(.]/;
+/** A Markdown fence is valid JavaScript too: three templates in a row. */
+const NEEDS_PARSER = new RegExp(
+  `${MAYBE_TYPE_ARGUMENTS.source}|${MAYBE_REWRITTEN.source}|\`\`\`\\w*\\s|\\$top`,
+);
 const BRACE_OR_RETURN = /[{}]|\breturn\b/g;
 
 /**
  * The usual program, plain JavaScript with a `return`, runs without our parser. The engine's own parser
- * proves that it is one: a `var` is put beside the likeliest `return`, and is hoisted to the top only if
- * that is a real token in the outermost function. If not, the body calls `$port` before it does anything.
+ * proves that it is one. If it is not, the body calls `$port` before it does anything.
  */
 export function bodyAsWritten(code: string): string | undefined {
-  if (NEEDS_PARSER.test(code)) return undefined;
+  const marked = NEEDS_PARSER.test(code) ? undefined : markReturn(code);
+  return marked && `try{$top}catch{return $port()}$port=0;${marked}`;
+}
+
+/**
+ * Puts `var $top` beside the likeliest `return`. It is hoisted to the top only if that is a real token
+ * in the outermost function.
+ */
+export function markReturn(code: string): string | undefined {
   const at = outermostReturn(code);
-  if (at < 0) return undefined;
-  return `try{$top}catch{return $port()}$port=0;${code.slice(0, at)}if(0)var $top;else ${code.slice(at)}`;
+  return at < 0 ? undefined : `${code.slice(0, at)}if(0)var $top;else ${code.slice(at)}`;
 }
 
 /** Only a guess, as it also counts braces in strings. A wrong one costs a visit to the parser. */

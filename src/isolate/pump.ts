@@ -64,7 +64,7 @@ export class Pump {
         this.#link.send(
           op,
           OUT_OF_MEMORY.test(text) && this.#context.ranOutOfMemory ? Failure.memory : id,
-          text,
+          run.needsParser ? this.#parser().relocate(text) : text,
         );
         return;
     }
@@ -156,6 +156,7 @@ export class Pump {
       !run.needsParser
     )
       return;
+    run.needsParser = true;
     const prepared = this.#parser()(code);
     if (
       "body" in prepared &&

@@ -1,0 +1,82 @@
+import type { AnyNode, BlockStatement, Function as FunctionNode, Statement } from "acorn";
+import { recursive, simple } from "acorn-walk";
+
+export function isFunction(node: AnyNode | null | undefined): node is AnyNode & FunctionNode {
+  return node?.type === "FunctionExpression" || node?.type === "ArrowFunctionExpression";
+}
+
+/** The program's top-level functions, and which of them it leaves for us to call. */
+export class EntryPoints {
+  readonly #block: BlockStatement;
+  readonly #values = new Map<string, AnyNode | null | undefined>();
+
+  constructor(block: BlockStatement) {
+    this.#block = block;
+    for (const statement of block.body) {
+      if (statement.type === "FunctionDeclaration") this.#values.set(statement.id.name, statement);
+      if (statement.type !== "VariableDeclaration") continue;
+      for (const { id, init } of statement.declarations) {
+        if (id.type === "Identifier") this.#values.set(id.name, init);
+      }
+    }
+  }
+
+  functionNamed(name: string): FunctionNode | undefined {
+    const value = this.#values.get(name);
+    return value?.type === "FunctionDeclaration" || isFunction(value) ? value : undefined;
+  }
+
+  /** The default export if the program does not use it, or else a `main` that it does not use. */
+  uncalled(defaultExport: string | undefined): string | undefined {
+    if (defaultExport === undefined && !this.functionNamed("main")) return this.#loneFunction();
+    const name = defaultExport ?? "main";
+    const value = this.#values.get(name);
+    // In `export default run`, the mention of `run` is no use of it.
+    const alias = value?.type === "Identifier" && this.functionNamed(value.name) ? value : undefined;
+    return this.#usedFunctions(alias).has(alias?.name ?? name) ? undefined : name;
+  }
+
+  /** In a program that otherwise does nothing, the one function that nothing calls. */
+  #loneFunction(): string | undefined {
+    if (!this.#block.body.every(isInert)) return undefined;
+    const used = this.#usedFunctions(undefined);
+    const [name, other] = this.#values.keys().filter((name) => this.functionNamed(name) && !used.has(name));
+    if (name === undefined || other !== undefined) return undefined;
+    return this.functionNamed(name)?.params.every(({ type }) => type === "AssignmentPattern")
+      ? name
+      : undefined;
+  }
+
+  /** The names mentioned outside their own definition, leaving out those of inner variables. */
+  #usedFunctions(ignored: AnyNode | undefined): Set<string> {
+    const used = new Set<string>();
+    for (const statement of this.#block.body) {
+      const inner = new Set<string>();
+      const mentioned = new Set<string>();
+      simple(statement, {
+        Identifier: (node) => {
+          const own = this.#values.get(node.name);
+          const recursion = own && own.start <= node.start && node.end <= own.end;
+          if (node !== ignored && !recursion) mentioned.add(node.name);
+        },
+        VariableDeclarator: ({ id, init }) => {
+          if (id.type === "Identifier" && !isFunction(init) && this.#values.get(id.name) !== init)
+            inner.add(id.name);
+        },
+      });
+      for (const name of mentioned.difference(inner)) used.add(name);
+    }
+    return used;
+  }
+}
+
+function isInert(statement: Statement): boolean {
+  if (statement.type === "ExpressionStatement") return statement.directive !== undefined;
+  if (!/Declaration$|^Empty/.test(statement.type)) return false;
+  let acts = false;
+  const act = (): void => {
+    acts = true;
+  };
+  recursive(statement, undefined, { Function() {}, AwaitExpression: act, CallExpression: act });
+  return !acts;
+}

@@ -1,0 +1,68 @@
+import { MAYBE_TYPE_ARGUMENTS } from "../as-written";
+import { type Repair, withoutModuleSyntax } from "./module-syntax";
+import { lineAt, ProgramError } from "./program-error";
+import { type Fault, stripTypes } from "./strip-types";
+
+export interface JavaScript {
+  /** A function body. */
+  code: string;
+  /** The text that `code` was transpiled from. Missing if `code` still has the model's lines. */
+  typeScript?: string;
+  defaultExport: string | undefined;
+}
+
+/** Each costs another parse. */
+const MAX_MODULE_STATEMENTS = 200;
+const MAX_GUESSES = 4;
+/** An object literal or a nameless function where a statement begins. */
+const BARE_VALUE = /(?:^|;) ?(?=\{|(?:async\s+)?function\s*\()/gm;
+const UNBALANCED = "Unexpected end of the program: its brackets do not match, or it was cut short.";
+
+export function toJavaScript(text: string): JavaScript {
+  let source = text;
+  let defaultExport: string | undefined;
+  for (let repairs = 0; repairs <= MAX_MODULE_STATEMENTS; repairs++) {
+    const read = readBody(source);
+    if ("code" in read) return { ...read, defaultExport };
+    const repair: Repair | undefined =
+      read.at === undefined ? undefined : withoutModuleSyntax(source, read.at);
+    if (!repair) return { ...readBareValue(source, read), defaultExport };
+    source = repair.source;
+    defaultExport = repair.defaultExport ?? defaultExport;
+  }
+  throw new ProgramError(
+    `There are over ${MAX_MODULE_STATEMENTS} imports and exports. None is needed: leave them out.`,
+  );
+}
+
+/** The engine's objection to a function body, if it has one. The body is compiled, and never called. */
+export function compileError(body: string): string | undefined {
+  try {
+    Function(`(async function(){${body}\n})`);
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
+type Body = Omit<JavaScript, "defaultExport">;
+
+function readBody(source: string): Body | Fault {
+  if (!MAYBE_TYPE_ARGUMENTS.test(source) && compileError(source) === undefined) return { code: source };
+  const code = stripTypes(source);
+  return typeof code === "string" ? { code, typeScript: source } : code;
+}
+
+/** A program may end in `{ a: 1, b: 2 }` or `async function () {}`, which parse only in parentheses. */
+function readBareValue(source: string, fault: Fault): Body {
+  const whole = source.trimEnd().replace(/;$/, "");
+  const starts = [...whole.matchAll(BARE_VALUE)].map((match) => match.index + match[0].length);
+  const likely = starts.filter((start) => start <= (fault.at ?? -1)).slice(-MAX_GUESSES);
+  for (const start of likely.reverse()) {
+    const read = readBody(`${whole.slice(0, start)};(${whole.slice(start)}\n)`);
+    if ("code" in read) return read;
+  }
+  const { message, at } = fault;
+  if (at === undefined) throw new ProgramError(`${message}.`);
+  const cutShort = at >= source.length && !message.includes('"*/"');
+  throw new ProgramError(cutShort ? UNBALANCED : `${message}.`, lineAt(source, Math.min(at, whole.length)));
+}

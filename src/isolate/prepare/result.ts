@@ -1,0 +1,84 @@
+import type { BlockStatement, Expression, ExpressionStatement, Statement } from "acorn";
+import type { Edits } from "./edits";
+import { EntryPoints, isFunction } from "./entry-point";
+
+/** Makes a program with no `return` give what its author meant it to. Returns the code to put after it. */
+export function giveResult(block: BlockStatement, defaultExport: string | undefined, edits: Edits): string {
+  const entries = new EntryPoints(block);
+  const entry = entries.uncalled(defaultExport);
+  if (entry !== undefined) return `;return typeof ${entry}==="function"?${entry}():${entry}`;
+
+  const last = lastOf(block.body);
+  if (last?.type === "BlockStatement" && returnAsObject(last, edits)) return "";
+  const finals = finalExpressions(last);
+  // After `main(); log("started")`, the result is still that of `main`.
+  const started = block.body.findLast((statement) => statement !== last && callsMain(statement));
+  if (started) edits.wrap(meantValue(started as ExpressionStatement), "$main=", "");
+
+  for (const statement of finals) {
+    const { expression } = statement;
+    // `state.rows = await list()` is how a program keeps data out of the reply.
+    if (expression.type === "AssignmentExpression" && expression.left.type === "MemberExpression") continue;
+    const value = meantValue(statement);
+    const uncalled = isFunction(value) || (value.type === "Identifier" && entries.functionNamed(value.name));
+    edits.replace(statement.start, statement.start, "return ");
+    if (value !== expression) edits.replace(expression.start, expression.start + "void".length, "0,");
+    if (uncalled) edits.wrap(value, "(", ")()");
+    else if (started) edits.wrap(value, "(", ")??$main");
+  }
+  return started ? ";var $main;return $main" : "";
+}
+
+/** Function declarations are hoisted, so they may follow the last thing that runs. */
+function lastOf(statements: readonly Statement[]): Statement | undefined {
+  return statements.findLast(({ type }) => type !== "EmptyStatement" && type !== "FunctionDeclaration");
+}
+
+/** The expression statements after which nothing else runs, but for a `finally`. */
+function finalExpressions(statement: Statement | null | undefined): ExpressionStatement[] {
+  switch (statement?.type) {
+    case "ExpressionStatement":
+      return statement.directive === "use strict" ? [] : [statement];
+    case "BlockStatement":
+      return finalExpressions(lastOf(statement.body));
+    case "IfStatement":
+      return [statement.consequent, statement.alternate].flatMap(finalExpressions);
+    case "TryStatement":
+      return [statement.block, statement.handler?.body].flatMap(finalExpressions);
+    default:
+      return [];
+  }
+}
+
+/** `void main()` only quiets a linter. */
+function meantValue({ expression }: ExpressionStatement): Expression {
+  const voided = expression.type === "UnaryExpression" && expression.operator === "void";
+  return voided && expression.argument.type === "CallExpression" ? expression.argument : expression;
+}
+
+function callsMain(statement: Statement): boolean {
+  if (statement.type !== "ExpressionStatement") return false;
+  const { expression } = statement;
+  const call = expression.type === "AwaitExpression" ? expression.argument : expression;
+  return call.type === "CallExpression" && call.callee.type === "Identifier" && call.callee.name === "main";
+}
+
+/** `{ total }` and `{ total: 1 }` parse as blocks. */
+function returnAsObject(block: BlockStatement, edits: Edits): boolean {
+  let inner: Statement | undefined = block;
+  let labelled = false;
+  while (inner?.type === "LabeledStatement" || (inner?.type === "BlockStatement" && inner.body.length <= 1)) {
+    if (inner.type === "BlockStatement" && inner !== block && !labelled) return false;
+    labelled = inner.type === "LabeledStatement";
+    inner = inner.type === "LabeledStatement" ? inner.body : inner.body[0];
+  }
+  if (inner) {
+    if (inner.type !== "ExpressionStatement") return false;
+    const { expression } = inner;
+    const members = expression.type === "SequenceExpression" ? expression.expressions : [expression];
+    if (!members.slice(labelled ? 1 : 0).every(({ type }) => type === "Identifier")) return false;
+    edits.dropSemicolon(inner);
+  }
+  edits.replace(block.start, block.start, "return");
+  return true;
+}
