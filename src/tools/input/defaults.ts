@@ -1,26 +1,48 @@
 import { cached } from "../lazy";
 import { defaultOf, type SchemaNode } from "../schema/node";
-import { isFields, nodesLeadingTo, rewriteChildren } from "./rewrite";
+import { childrenOf, type Fields, isFields, nodesLeadingTo, rewriteChildren } from "./rewrite";
 import { accepts } from "./validator";
+
+interface Plan {
+  /** The node's own fields that have a default. */
+  readonly fields: readonly { readonly key: string; readonly make: () => unknown }[];
+  /** Whether more defaults lie further in. */
+  readonly goesOn: boolean;
+}
 
 /** Gives a function that returns a value with its defaults, or nothing if the schema has none. */
 export function defaultsFor(root: SchemaNode): ((value: unknown) => unknown) | undefined {
-  const hasDefault = (field: SchemaNode) => defaultOf(field) !== undefined;
-  const relevant = nodesLeadingTo(root, (node) => [...(node.properties?.values() ?? [])].some(hasDefault));
+  const fieldsOf = (node: SchemaNode) =>
+    [...(node.properties ?? [])].filter(([, field]) => defaultOf(field) !== undefined);
+  const relevant = nodesLeadingTo(root, (node) => fieldsOf(node).length > 0);
   if (relevant.size === 0) return undefined;
-  const defaultFields = new Map<SchemaNode, [string, SchemaNode][]>();
-  const makers = new Map<SchemaNode, () => unknown>();
+  const plans = new Map<SchemaNode, Plan>();
   let filled: Map<SchemaNode, Map<unknown, unknown>> | undefined;
+
+  const planFor = (node: SchemaNode): Plan => {
+    const plan = {
+      fields: fieldsOf(node).map(([key, field]) => ({ key, make: makerFor(field) })),
+      goesOn: childrenOf(node).some((child) => relevant.has(child)),
+    };
+    plans.set(node, plan);
+    return plan;
+  };
 
   /** A default that its own schema refuses, such as `null` for a string, is only a remark. */
   const makerFor = (field: SchemaNode): (() => unknown) => {
     const given = defaultOf(field);
     if (typeof given === "function") return () => given();
-    // A recursive schema's default must not be filled with itself.
-    makers.set(field, () => undefined);
-    const value = fill(field, given);
-    if (!accepts(field, value)) return () => undefined;
-    return typeof value === "object" ? () => structuredClone(value) : () => value;
+    let isWeighed = false;
+    let value: unknown;
+    return () => {
+      if (!isWeighed) {
+        // Set first, as a recursive schema's default must not be filled with itself.
+        isWeighed = true;
+        const whole = fill(field, given);
+        if (accepts(field, whole)) value = whole;
+      }
+      return typeof value === "object" ? structuredClone(value) : value;
+    };
   };
 
   const fill = (node: SchemaNode, value: unknown): unknown => {
@@ -34,29 +56,15 @@ export function defaultsFor(root: SchemaNode): ((value: unknown) => unknown) | u
   };
 
   const fillAnew = (node: SchemaNode, value: unknown): unknown => {
-    let result = fillOwn(node, rewriteChildren(node, value, fill));
+    const plan = plans.get(node) ?? planFor(node);
+    let result = plan.goesOn ? rewriteChildren(node, value, fill) : value;
+    if (plan.fields.length > 0 && isFields(result)) result = withFields(result, plan);
+    if (!plan.goesOn) return result;
     for (const part of node.allOf ?? []) result = fill(part, result);
     if (node.anyOf) result = fillBranch(node.anyOf, result);
     if (node.oneOf) result = fillBranch(node.oneOf, result);
     const consequence = node.if && (accepts(node.if, result) ? node.then : node.else);
     return consequence ? fill(consequence, result) : result;
-  };
-
-  const fillOwn = (node: SchemaNode, value: unknown): unknown => {
-    if (!isFields(value)) return value;
-    const fields = cached(defaultFields, node, () =>
-      [...(node.properties ?? [])].filter(([, field]) => hasDefault(field)),
-    );
-    let result = value;
-    for (const [key, field] of fields) {
-      if (value[key] !== undefined && Object.hasOwn(value, key)) continue;
-      const made = cached(makers, field, () => makerFor(field))();
-      if (made === undefined) continue;
-      // Assigning to `__proto__` would set the prototype.
-      if (result === value || key === "__proto__") result = { ...result, [key]: made };
-      else result[key] = made;
-    }
-    return result;
   };
 
   /** A branch that takes the value as it is comes before one that needs its defaults to. */
@@ -74,4 +82,18 @@ export function defaultsFor(root: SchemaNode): ((value: unknown) => unknown) | u
       filled = undefined;
     }
   };
+}
+
+function withFields(value: Fields, { fields }: Plan): Fields {
+  let result = value;
+  for (const { key, make } of fields) {
+    if (value[key] !== undefined && Object.hasOwn(value, key)) continue;
+    const made = make();
+    if (made === undefined) continue;
+    if (result === value) result = { ...value };
+    // Assigning to `__proto__` would set the prototype.
+    if (key === "__proto__") result = { ...result, [key]: made };
+    else result[key] = made;
+  }
+  return result;
 }

@@ -1,8 +1,9 @@
 import type { ErrorObject } from "ajv";
 import { constraintsOf, valuesText } from "../schema/facts";
 import { isOfKind, type SchemaNode, withoutAliases } from "../schema/node";
+import { errorsOf } from "./ajv";
 import { MAX_PROBLEMS, mismatch, type Path, type Problem } from "./outcome";
-import { accepts, errorsOf } from "./validator";
+import { accepts } from "./validator";
 
 const MAX_EXPECTED_DEPTH = 3;
 
@@ -14,12 +15,13 @@ export function explain(root: SchemaNode, input: unknown): Problem[] {
     problems.set(`${problem.path.join("\0")}\0${problem.message}`, problem);
   let steps = 0;
 
-  const visit = (node: SchemaNode, value: unknown, path: Path) => {
+  const visit = (alias: SchemaNode, value: unknown, path: Path) => {
+    const node = withoutAliases(alias);
     if (open.some(([other, held]) => other === node && held === value)) {
       return report({ path, message: "contains itself" });
     }
     open.push([node, value]);
-    const errors = errorsOf(node, value);
+    const errors = errorsOf(node, value, accepts);
     for (const { error, origin } of errors) {
       // The same problem may be reached by very many routes.
       if (problems.size > MAX_PROBLEMS || (problems.size > 0 && ++steps > 100 * MAX_PROBLEMS)) break;
@@ -34,7 +36,8 @@ export function explain(root: SchemaNode, input: unknown): Problem[] {
     return open.pop();
   };
   visit(root, input, []);
-  return [...problems.values()];
+  // TypeBox's global policy can make its compiler stricter than ajv.
+  return problems.size > 0 ? [...problems.values()] : [mismatch([], expected(root), input)];
 }
 
 function stepsOf({ instancePath }: ErrorObject, holder: unknown): Path {

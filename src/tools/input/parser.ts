@@ -2,7 +2,6 @@ import { type SchemaNode, withoutAliases } from "../schema/node";
 import { readSchema } from "../schema/read";
 import { DecodeFailure, decoderFor } from "./decode";
 import { defaultsFor } from "./defaults";
-import { explain } from "./explain";
 import type { Outcome } from "./outcome";
 import { testFor, withVerdicts } from "./validator";
 
@@ -17,7 +16,7 @@ export function parserFor(schema: object): (args: unknown) => Outcome {
     let input = withDefaults ? withDefaults(args) : args;
     if (!isValid(input)) {
       // Defaults can break a rule that spans fields, such as `oneOf`, which the call itself kept.
-      if (input === args || !isValid(args)) return { problems: explain(root, input) };
+      if (input === args || !isValid(args)) return { problems: loadExplain().explain(root, input) };
       input = args;
     }
     return { input: decode ? decode(input) : input };
@@ -38,4 +37,9 @@ export function parserFor(schema: object): (args: unknown) => Outcome {
 function inputNode(schema: SchemaNode): SchemaNode {
   const node = withoutAliases(schema);
   return node.properties && !node.kinds ? { ...node, kinds: ["object"] } : node;
+}
+
+/** It brings ajv, which a valid call seldom needs. */
+function loadExplain(): typeof import("./explain") {
+  return require("./explain");
 }

@@ -7,19 +7,22 @@ export type Fields = Record<string, unknown>;
 export function nodesLeadingTo(root: SchemaNode, matters: (node: SchemaNode) => boolean): Set<SchemaNode> {
   const parents = new Map<SchemaNode, SchemaNode[]>([[root, []]]);
   for (const node of parents.keys()) {
-    for (const child of childrenOf(node)) if (child) cached(parents, child, () => []).push(node);
+    for (const child of childrenOf(node)) cached(parents, child, () => []).push(node);
   }
   const leading = new Set([...parents.keys()].filter(matters));
   for (const node of leading) for (const parent of parents.get(node) ?? []) leading.add(parent);
   return leading;
 }
 
-function childrenOf(node: SchemaNode): (SchemaNode | undefined)[] {
+export function childrenOf(node: SchemaNode): SchemaNode[] {
   const { properties, patternProperties, prefixItems, allOf, anyOf, oneOf } = node;
-  const lists = [properties, patternProperties, prefixItems, allOf, anyOf, oneOf];
-  return [node.items, node.additionalProperties, node.then, node.else].concat(
-    ...lists.map((list) => [...(list?.values() ?? [])]),
-  );
+  const children: SchemaNode[] = [];
+  for (const child of [node.items, node.additionalProperties, node.then, node.else])
+    if (child) children.push(child);
+  for (const list of [properties, patternProperties, prefixItems, allOf, anyOf, oneOf]) {
+    if (list) for (const child of list.values()) children.push(child);
+  }
+  return children;
 }
 
 /** Replaces the items or fields of a value. It copies the value if any changes, and never alters it. */

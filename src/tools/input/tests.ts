@@ -1,23 +1,51 @@
+import type { Format } from "ajv";
 import { type Bounds, isOfKind, type SchemaNode } from "../schema/node";
 
 export type Test = (value: unknown) => boolean;
+export type Accepts = (node: SchemaNode, value: unknown) => boolean;
 
-/** The checks of a node that ajv lacks, gets wrong for values beyond JSON, or does in quadratic time. */
+/** The checks of a node that a validator lacks, gets wrong for values beyond JSON, or does in quadratic time. */
 export function extraTestsOf({ kinds, bounds, pattern, format, uniqueItems }: SchemaNode): Test[] {
   const tests: Test[] = [];
-  if (kinds) tests.push((value) => kinds.some((kind) => isOfKind(value, kind)));
   if (bounds && kinds?.some((kind) => kind === "bigint" || kind === "Date" || kind === "Uint8Array")) {
     tests.push((value) => isWithin(bounds, magnitudeOf(value)));
   }
   const step = Number(bounds?.multipleOf);
   if (step) tests.push((value) => typeof value !== "number" || isNearlyWhole(value / step));
+  const { minLength = 0, maxLength = Infinity } = bounds ?? {};
+  if (minLength > 0 || maxLength < Infinity) {
+    tests.push((value) => typeof value !== "string" || hasLength(value, minLength, maxLength));
+  }
   if (pattern) tests.push((value) => typeof value !== "string" || pattern.test(value));
-  // ajv-formats refuses a `url` on localhost or a private network.
-  if (format === "url") tests.push((value) => typeof value !== "string" || URL.canParse(value));
+  const isFormatted = format && formatTest(format);
+  if (isFormatted) tests.push(isFormatted);
   if (uniqueItems) {
     tests.push((value) => !Array.isArray(value) || new Set(value.map(canonicalText)).size === value.length);
   }
   return tests;
+}
+
+/** JSON Schema counts code points, each of which is one or two units of `length`. */
+function hasLength(text: string, min: number, max: number): boolean {
+  if (text.length <= max && text.length >= 2 * min - 1) return true;
+  let count = 0;
+  for (const _ of text) count++;
+  return count >= min && count <= max;
+}
+
+/** Nothing for a format that ajv-formats does not know. */
+function formatTest(name: string): Test | undefined {
+  // ajv-formats refuses a `url` on localhost or a private network.
+  if (name === "url") return (value) => typeof value !== "string" || URL.canParse(value);
+  const formats: Record<string, Format> = require("ajv-formats/dist/formats").fullFormats;
+  const format = Object.hasOwn(formats, name) ? formats[name] : undefined;
+  const isDefinition = typeof format === "object" && "validate" in format;
+  const check = isDefinition ? format.validate : format;
+  const type = (isDefinition && format.type) || "string";
+  if (check instanceof RegExp) return (value) => typeof value !== "string" || check.test(value);
+  return typeof check === "function"
+    ? (value) => typeof value !== type || !!check(value as never)
+    : undefined;
 }
 
 /** In floating point, 0.3 / 0.1 is not quite 3. */

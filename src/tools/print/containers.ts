@@ -1,5 +1,5 @@
 import { constraintsOf, patternText, valuesText } from "../schema/facts";
-import { ANYTHING, defaultOf, hasOnly, NOTHING, type SchemaNode } from "../schema/node";
+import { ANYTHING, defaultOf, hasOnly, NOTHING, type SchemaNode, withoutAliases } from "../schema/node";
 import { mergeNotes, withoutEcho } from "./notes";
 import {
   atom,
@@ -67,8 +67,9 @@ export function keyFactsOf({ patternProperties, propertyNames }: SchemaNode): st
     ({ source }) => !MATCHES_ANY_KEY.test(source),
   );
   const facts = patterns.map((pattern) => `pattern ${patternText(pattern)}`);
-  if (propertyNames?.values) facts.push(valuesText(propertyNames.values));
-  if (propertyNames) facts.push(...constraintsOf(propertyNames));
+  const names = propertyNames && withoutAliases(propertyNames);
+  if (names?.values) facts.push(valuesText(names.values));
+  if (names) facts.push(...constraintsOf(names));
   return facts.map((fact) => `keys: ${fact}`);
 }
 

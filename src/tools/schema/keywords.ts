@@ -20,6 +20,7 @@ const KIND_ALIASES = new Map<unknown, Kind>([
   ["RegExp", "string"],
   ["void", "undefined"],
 ]);
+const RECORD_KEY = /^\^\(?\.\*\)?\$$/;
 const TYPEBOX_TRANSFORM = Symbol.for("TypeBox.Transform");
 
 /** Reads one schema object. A malformed keyword is left out, and its neighbours still hold. */
@@ -66,9 +67,18 @@ function readObjectKeywords(raw: RawSchema, node: SchemaNode, child: ReadChild):
   if (isRawSchema(raw.properties)) {
     node.properties = new Map(entriesOf(raw.properties).map(([key, value]) => [key, child(value)]));
   }
-  const required = namesOf(raw.required);
+  const required = namesOf(raw.required).filter((key) => !listsUndefined(Object(raw.properties)[key]));
   if (required.length > 0) node.required = required;
   for (const [source, value] of entriesOf(raw.patternProperties)) {
+    // Read as a pattern, the key of TypeBox's Record would leave a key with a line break unchecked.
+    if (
+      RECORD_KEY.test(source) &&
+      !node.properties &&
+      Object.keys(Object(raw.patternProperties)).length === 1
+    ) {
+      node.additionalProperties = child(value);
+      continue;
+    }
     const pattern = regExpOf(source);
     node.patternProperties ??= new Map();
     // The keys that an unreadable pattern meant to allow must not count as additional.
@@ -81,6 +91,12 @@ function readObjectKeywords(raw: RawSchema, node: SchemaNode, child: ReadChild):
       node.dependentRequired = (node.dependentRequired ?? new Map()).set(key, namesOf(value));
     else node.dependentSchemas = (node.dependentSchemas ?? new Map()).set(key, child(value));
   }
+}
+
+/** A field that is `undefined` counts as left out, so one whose type allows that is not required. */
+function listsUndefined(field: unknown): boolean {
+  const isUndefined = (raw: unknown) => isRawSchema(raw) && kindsOf(raw.type)?.includes("undefined") === true;
+  return isUndefined(field) || (isRawSchema(field) && (listOf(field.anyOf)?.some(isUndefined) ?? false));
 }
 
 function aboutOf(raw: RawSchema): About {

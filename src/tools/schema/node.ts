@@ -131,9 +131,8 @@ export function isOfKind(value: unknown, kind: Kind): boolean {
 
 /** Whether the node tests nothing but the given keywords. */
 export function hasOnly(node: SchemaNode, ...keywords: (keyof SchemaNode)[]): boolean {
-  return (Object.keys(node) as (keyof SchemaNode)[]).every(
-    (key) => key === "about" || keywords.includes(key),
-  );
+  for (const key in node) if (key !== "about" && !keywords.includes(key as keyof SchemaNode)) return false;
+  return true;
 }
 
 /** What a node stands for, if it is no more than a `$ref`. */

@@ -19,7 +19,8 @@ const DEFINITION_POINTER = /\/(?:\$defs|definitions|schemas)\/[^/]+$/;
 const DATA_KEYWORDS = new Set(["const", "enum", "default", "examples"]);
 
 export function rootScope(schema: RawSchema): Scope {
-  return { schema, base: absolute(idOf(schema) ?? "", DEFAULT_BASE) };
+  const id = idOf(schema);
+  return { schema, base: id ? absolute(id, DEFAULT_BASE) : DEFAULT_BASE };
 }
 
 export function scopeInside(schema: RawSchema, outer: Scope): Scope {

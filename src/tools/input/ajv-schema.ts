@@ -1,6 +1,13 @@
 import type { SchemaObject } from "ajv";
-import { hasOnly, LIST_KEYWORDS, type SchemaNode, SINGLE_KEYWORDS, withoutAliases } from "../schema/node";
-import { extraTestsOf, type Test } from "./tests";
+import {
+  hasOnly,
+  isOfKind,
+  LIST_KEYWORDS,
+  type SchemaNode,
+  SINGLE_KEYWORDS,
+  withoutAliases,
+} from "../schema/node";
+import { type Accepts, extraTestsOf, type Test } from "./tests";
 
 /** Where one of ajv's errors comes from. */
 export interface Origin {
@@ -14,7 +21,6 @@ export interface Origin {
 export interface Translation {
   readonly schema: SchemaObject;
   readonly origins: Map<unknown, Origin>;
-  readonly formats: Set<string>;
 }
 
 const ON_THE_SAME_VALUE = new Set(["allOf", "anyOf", "oneOf", "if", "then", "else", "dependentSchemas"]);
@@ -26,12 +32,8 @@ const MAX_MERGED_NODES = 2000;
  * Writes one level of a node for ajv. Subschemas with subschemas of their own become calls of `accepts`,
  * so that a huge or recursive schema is compiled only as far as values reach into it.
  */
-export function translate(
-  root: SchemaNode,
-  accepts: (node: SchemaNode, value: unknown) => boolean,
-): Translation {
+export function ajvSchemaOf(root: SchemaNode, accepts: Accepts): Translation {
   const origins = new Map<unknown, Origin>();
-  const formats = new Set<string>();
   // ajv can only tell what was evaluated by subschemas that it sees.
   let mergeable = root.unevaluatedProperties || root.unevaluatedItems ? MAX_MERGED_NODES : 0;
 
@@ -47,11 +49,10 @@ export function translate(
       return link;
     };
     const schema = { ...assertionsOf(node), ...applicatorsOf(node, child) };
-    if (schema.format) formats.add(schema.format);
     origins.set(schema, { node, isLink: false, isTrial });
     return schema;
   };
-  return { schema: write(root, false), origins, formats };
+  return { schema: write(root, false), origins };
 }
 
 function isLeaf(node: SchemaNode): boolean {
@@ -61,12 +62,14 @@ function isLeaf(node: SchemaNode): boolean {
 function assertionsOf(node: SchemaNode): SchemaObject {
   const schema: SchemaObject = { enum: node.values, required: node.required };
   for (const [keyword, bound] of Object.entries(node.bounds ?? {})) {
-    if (keyword !== "multipleOf" && (node.contains || !keyword.endsWith("Contains")))
-      schema[keyword] = Number(bound);
+    const isExtra = keyword === "multipleOf" || keyword.endsWith("Length");
+    if (!isExtra && (node.contains || !keyword.endsWith("Contains"))) schema[keyword] = Number(bound);
   }
-  if (node.format !== "url") schema.format = node.format;
   if (node.dependentRequired) schema.dependentRequired = Object.fromEntries(node.dependentRequired);
+  const { kinds } = node;
   const tests = extraTestsOf(node);
+  // ajv's own `type` knows only JSON, and takes a Date or a Map for an object.
+  if (kinds) tests.unshift((value) => kinds.some((kind) => isOfKind(value, kind)));
   const passesAll: Test = (value) => tests.every((test) => test(value));
   schema.passes = tests.length > 1 ? passesAll : tests[0];
   return schema;

@@ -1,0 +1,60 @@
+import { _, Ajv2020, type ErrorObject, type KeywordDefinition, type ValidateFunction } from "ajv/dist/2020";
+import { cached } from "../lazy";
+import { regExpOf } from "../schema/keywords";
+import type { SchemaNode } from "../schema/node";
+import { ajvSchemaOf, type Origin } from "./ajv-schema";
+import type { Accepts, Test } from "./tests";
+
+interface Compiled {
+  readonly validate: ValidateFunction;
+  readonly origins: Map<unknown, Origin>;
+}
+
+const PASSES: KeywordDefinition = {
+  keyword: "passes",
+  code: (site) => site.fail(_`!${site.gen.scopeValue("func", { ref: site.schema })}(${site.data})`),
+};
+const LENIENT_REG_EXP = Object.assign((source: string) => regExpOf(source) ?? /(?:)/, { code: "regExpOf" });
+
+const compiled = new WeakMap<SchemaNode, Compiled>();
+
+export function ajvTestFor(node: SchemaNode, accepts: Accepts): Test {
+  return compile(node, accepts).validate;
+}
+
+export function errorsOf(
+  node: SchemaNode,
+  value: unknown,
+  accepts: Accepts,
+): { error: ErrorObject; origin: Origin }[] {
+  const { validate, origins } = compile(node, accepts);
+  validate(value);
+  const errors = validate.errors ?? [];
+  // They hold the value, which must not outlive the call.
+  validate.errors = null;
+  return errors.flatMap((error) => {
+    const origin = origins.get(error.parentSchema);
+    return origin && !origin.isTrial ? [{ error, origin }] : [];
+  });
+}
+
+function compile(node: SchemaNode, accepts: Accepts): Compiled {
+  return cached(compiled, node, () => {
+    const { schema, origins } = ajvSchemaOf(node, accepts);
+    // An instance never lets go of what it compiled, so each node has its own and they are collected together.
+    const ajv = new Ajv2020({
+      meta: false,
+      validateSchema: false,
+      strict: false,
+      logger: false,
+      allErrors: true,
+      verbose: true,
+      messages: false,
+      ownProperties: true,
+      loopEnum: 0,
+      code: { optimize: false, regExp: LENIENT_REG_EXP },
+      keywords: [PASSES],
+    });
+    return { validate: ajv.compile(schema), origins };
+  });
+}
