@@ -52,6 +52,24 @@ describe("requests", () => {
     expect(await Promise.all(form.getAll("notes").map((file) => file.text()))).toEqual(["one", "two"]);
   });
 
+  test("an object in a multipart form is a JSON field, and no file", async () => {
+    const tool = sending({
+      "multipart/form-data": { encoding: { ids: { contentType: "application/json" } } },
+    });
+    await tool.execute({ body: { meta: { a: 1 }, ids: [1, 2], tags: ["x\ny", 2], none: null } });
+    const form = await new Response(api.last.bytes, { headers: api.last.headers }).formData();
+    expect([...form].join(" ")).toBe('meta,{"a":1} ids,[1,2] tags,x\ny tags,2');
+    expect(api.last.text.match(/Content-Type: application\/json/g)).toHaveLength(2);
+  });
+
+  test("a file's name and type cannot add a header to its part", async () => {
+    const tool = sending({ "multipart/form-data": { schema: object({ file: binary }) } });
+    const sent = (fields) => tool.execute({ body: { file: { filename: "a", data: "", ...fields } } });
+    await sent({ filename: 'é"\r\nX: 1\\' });
+    expect(api.last.text).toContain('filename="é%22%0D%0AX: 1%5C"\r\n');
+    await expect(sent({ type: "text/csv\r\nX: 1" })).rejects.toThrow("The type of file");
+  });
+
   test("text and bytes go as they are", async () => {
     await sending({ "text/plain": {} }).execute({ body: 'é "x"' });
     expect(api.last.text).toBe('é "x"');
@@ -99,6 +117,7 @@ describe("replies", () => {
     ["application/json", "", null],
     ["text/plain", "42", "42"],
     ["text/csv; charset=iso-8859-1", Uint8Array.of(0xe9), "é"],
+    ["application/json; charset=utf8mb4", '["é"]', ["é"]],
     ["application/pdf", Uint8Array.of(0, 255), Uint8Array.of(0, 255)],
   ])("%s %p", async (type, body, expected) => {
     expect(await call(typed(body, type))).toEqual(expected);
@@ -138,6 +157,15 @@ describe("replies", () => {
     for (const reply of [typed("a".repeat(1001), "text/plain"), zipped, endless]) {
       await expect(call(reply, {}, options)).rejects.toThrow("over the limit of 1000 bytes");
     }
+  });
+
+  test("the abort signal ends a reply that is still arriving", async () => {
+    const controller = new AbortController();
+    api.reply = () => new Response(new ReadableStream({ start: (stream) => stream.enqueue("a") }));
+    const aborting = (url, init) =>
+      fetch(url, init).finally(() => setImmediate(() => controller.abort(new Error("stop"))));
+    const tool = toolFor(api, "get /x", {}, { fetch: aborting });
+    await expect(tool.execute({}, { signal: controller.signal })).rejects.toThrow("stop");
   });
 
   test("the abort signal ends the request", async () => {

@@ -59,6 +59,22 @@ describe("the host's values", () => {
       expect(error.message).not.toContain("s3cret");
     }
   });
+
+  test("do not appear when a reply breaks off", async () => {
+    const zipped = Bun.gzipSync("a".repeat(5000));
+    const seen = Promise.withResolvers();
+    async function* corrupt() {
+      yield zipped.subarray(0, 12);
+      await seen.promise;
+      yield new Uint8Array(99).fill(255);
+    }
+    api.reply = () => new Response(corrupt(), { headers: { "content-encoding": "gzip" } });
+    const watching = (url, init) => fetch(url, init).finally(seen.resolve);
+    const tool = toolFor(api, "get /x", {}, { ...secrets, fetch: watching });
+    const { message } = await tool.execute().catch((thrown) => thrown);
+    expect(message).toContain("HTTP 200, but the reply broke off");
+    expect(message).not.toContain("s3cret");
+  });
 });
 
 describe("redirects", () => {

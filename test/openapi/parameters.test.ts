@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { openApiTools } from "../../src/sources/openapi";
 import { documentOf, integer, json, mockApi, object, param, string, toolFor } from "./support";
 

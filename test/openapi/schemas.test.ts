@@ -97,6 +97,8 @@ test.each([
   [{ 204: { description: "" } }, "Promise<null>"],
   [{ 200: { content: { "text/csv": {} } } }, "Promise<string>"],
   [{ 200: { content: { "application/zip": {} } } }, "Promise<Uint8Array>"],
+  [{ 200: { content: { "*/*": { schema: { format: "binary" } } } } }, "Promise<Uint8Array>"],
+  [{ 200: json({ type: "array", items: { format: "binary" } }) }, "Promise<string[]>"],
   [{ 200: { $ref: "other.yaml#/Reply" } }, "Promise<unknown>"],
 ])("the responses %j give %s", (responses, type) => {
   const rest = { components: { responses: { Count: json(integer) } } };

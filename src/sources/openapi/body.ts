@@ -2,7 +2,8 @@ import { isBinary, TEXT_OR_BYTES } from "./dialect";
 import { type Fields, fieldsOf, isFields, type References, textOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { stringifyJson } from "./json";
-import { essenceOf, kindOf, type MediaKind, preferred } from "./media";
+import { kindOf, type MediaKind, preferred } from "./media";
+import { encodeMultipart } from "./multipart";
 import type { Operation } from "./operations";
 import { joinPairs, pairsOf, scalarText, serializationOf } from "./styles";
 
@@ -79,14 +80,12 @@ function concreteType(mediaType: string, isStructured: boolean): string {
   return kindOf(mediaType) === "text" ? "text/plain" : "application/octet-stream";
 }
 
-export async function encodeBody(body: RequestBody, value: unknown): Promise<EncodedBody> {
+export function encodeBody(body: RequestBody, value: unknown): EncodedBody {
   const { kind, mediaType } = body;
   if (kind === "json" && !(value instanceof Uint8Array)) return encoded(mediaType, stringifyJson(value));
   if (kind === "form" && isFields(value)) return encoded(mediaType, formText(body, value));
-  if (kind !== "multipart")
-    return encoded(mediaType, value instanceof Uint8Array ? value : scalarText(value));
-  const form = new Response(formData(body, fieldsOf(value)));
-  return encoded(form.headers.get("content-type") as string, await form.bytes());
+  if (kind === "multipart") return encodeMultipart(body, fieldsOf(value));
+  return encoded(mediaType, value instanceof Uint8Array ? value : scalarText(value));
 }
 
 function encoded(contentType: string, data: string | Uint8Array): EncodedBody {
@@ -102,26 +101,4 @@ function formText({ encoding }: RequestBody, form: Fields): string {
     return pairsOf(serializationOf(name, fields, "form"), isJson ? scalarText(value) : value);
   });
   return joinPairs(pairs, "&");
-}
-
-function formData({ encoding, files }: RequestBody, form: Fields): FormData {
-  const data = new FormData();
-  for (const [name, value] of Object.entries(form)) {
-    const [declared = ""] = textOf(fieldsOf(encoding[name]).contentType).split(",");
-    const isJson = kindOf(declared) === "json";
-    const type = declared && !declared.includes("*") ? essenceOf(declared) : "application/octet-stream";
-    for (const item of Array.isArray(value) && !isJson ? value : [value]) {
-      if (item === null || item === undefined) continue;
-      if (files.has(name) && isFields(item) && "filename" in item) {
-        data.append(name, blobOf(item.data, textOf(item.type) || type), String(item.filename));
-      } else if (files.has(name) || isJson || item instanceof Uint8Array)
-        data.append(name, blobOf(item, type), name);
-      else data.append(name, scalarText(item));
-    }
-  }
-  return data;
-}
-
-function blobOf(content: unknown, type: string): Blob {
-  return new Blob([content instanceof Uint8Array ? new Uint8Array(content) : scalarText(content)], { type });
 }

@@ -43,7 +43,7 @@ export function toolOf(
     if (request.body && request.body.bytes.length > maxBodyBytes) {
       throw new RangeError(`The body is over the limit of ${maxBodyBytes} bytes. Send less at a time.`);
     }
-    return readReply(await send(request, api.transport, signal), `${method} ${path}`, accept, maxBodyBytes);
+    return readReply(await send(request, api.transport, signal), endpoint, maxBodyBytes, signal);
   }
 
   const tool: SchemaTool = defineTool({

@@ -1,16 +1,18 @@
-import { MIMEType } from "node:util";
 import { image } from "../../tools/image";
 import type { JsonSchema } from "../../tools/types";
-import { BYTES } from "./dialect";
+import { BYTES, isBinary } from "./dialect";
 import { fieldsOf, type References } from "./document";
 import { HttpError } from "./errors";
 import { parseJson } from "./json";
 import { essenceOf, kindOf, preferred } from "./media";
 import type { Operation } from "./operations";
+import type { Endpoint } from "./request";
 import type { SchemaConverter } from "./schemas";
 
 /** The formats that models can look at. */
 const VIEWABLE = /^image\/(png|jpeg|gif|webp)$/;
+/** An error with a larger body would be too large to take its `status` into the sandbox. */
+const MAX_ERROR_BYTES = 2 ** 17;
 
 export interface ExpectedReply {
   readonly accept: string | undefined;
@@ -39,8 +41,9 @@ export function expectedReply(
       alternatives.set("unknown", {});
     } else {
       mediaTypes.add(mediaType);
-      const kind = mediaType === "*/*" ? "json" : kindOf(mediaType);
       const { schema } = fieldsOf(content[mediaType]);
+      const isAnyJson = mediaType === "*/*" && !references.parts(schema).some(isBinary);
+      const kind = isAnyJson ? "json" : kindOf(mediaType);
       if (kind === "json") alternatives.set(fieldsOf(schema).$ref ?? schema, schemas.convert(schema));
       else if (VIEWABLE.test(mediaType) || mediaType === "image/*") alternatives.set("unknown", {});
       else if (kind === "text" || kind === "form") alternatives.set("string", { type: "string" });
@@ -62,15 +65,25 @@ export function expectedReply(
 /** Gives JSON as a value, text as a string, a picture as an image, the rest as bytes, and nothing as null. */
 export async function readReply(
   response: Response,
-  label: string,
-  accept: string | undefined,
+  { method, path, accept }: Endpoint,
   maxBytes: number,
-) {
-  const { bytes, isWhole } = await readAtMost(response, maxBytes);
+  signal: AbortSignal,
+): Promise<unknown> {
+  const label = `${method} ${path}`;
+  const room = response.ok ? maxBytes : Math.min(maxBytes, MAX_ERROR_BYTES);
+  const { bytes, isWhole } = await readAtMost(response, room).catch((cause) => {
+    signal.throwIfAborted();
+    // Its message quotes the URL, whose query may hold a key.
+    const fault = cause?.code ?? cause?.name;
+    throw new Error(
+      `${label} was answered with HTTP ${response.status}, but the reply broke off (${fault}).`,
+      { cause },
+    );
+  });
   const expected = accept?.split(",")[0] ?? "application/octet-stream";
   const contentType = response.headers.get("content-type") ?? expected;
   if (!response.ok) {
-    const text = new TextDecoder().decode(bytes);
+    const text = decoderFor(contentType).decode(bytes);
     throw new HttpError(label, response.status, text, jsonOrText(text));
   }
   if (!isWhole) {
@@ -83,11 +96,19 @@ export async function readReply(
   if (VIEWABLE.test(essence)) return image(bytes, essence);
   const kind = kindOf(contentType);
   if (kind === "bytes" || kind === "multipart") return bytes;
-  const charset = new MIMEType(contentType).params.get("charset") ?? "utf-8";
-  const text = new TextDecoder(charset as Bun.Encoding).decode(bytes);
+  const text = decoderFor(contentType).decode(bytes);
   // Plain text is what many servers call a body that they were not told the type of.
   const isJson = kind === "json" || (essence === "text/plain" && kindOf(expected) === "json");
   return isJson ? jsonOrText(text) : text;
+}
+
+/** Servers name charsets that do not exist, such as `utf8mb4`, and mean UTF-8. */
+function decoderFor(contentType: string): TextDecoder {
+  try {
+    return new TextDecoder(/charset="?([^";]+)/i.exec(contentType)?.[1] as Bun.Encoding | undefined);
+  } catch {
+    return new TextDecoder();
+  }
 }
 
 /** The request has had its effect by now, so a body that is not the promised JSON is still handed over. */

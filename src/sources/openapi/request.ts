@@ -35,8 +35,7 @@ export async function requestOf(
       values.set(parameter, parameter.isJson ? stringifyJson(value) : exact(parameter, value));
   }
   const url = urlOf(endpoint, values);
-  const body =
-    endpoint.body && input.body !== undefined ? await encodeBody(endpoint.body, input.body) : undefined;
+  const body = endpoint.body && input.body !== undefined ? encodeBody(endpoint.body, input.body) : undefined;
   const headers = withParameters(await endpoint.credentials.headers(context), values);
   if (endpoint.accept && !headers.has("accept")) headers.set("accept", endpoint.accept);
   if (body) headers.set("content-type", body.contentType);

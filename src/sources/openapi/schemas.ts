@@ -1,6 +1,6 @@
 import { toIdentifier } from "../../tools/identifiers";
 import type { JsonSchema } from "../../tools/types";
-import { BYTES, dropRequiredDefaults, isBinary, UPLOAD, withModernBounds, withNull } from "./dialect";
+import { dropRequiredDefaults, isBinary, UPLOAD, withModernBounds, withNull } from "./dialect";
 import { type Fields, fieldsOf, isFields, listOf, pointerKey, type References } from "./document";
 
 const words = (text: string) => new Set(text.split(/\s+/));
@@ -74,8 +74,9 @@ export class SchemaConverter {
     const inner = (subschema: unknown) => this.#subschema(subschema, depth + 1);
     if (isBinary(schema)) {
       const { description } = schema;
+      // Only a JSON reply is typed by its schema, and JSON holds no bytes.
       return withNull(
-        { ...(this.#isRequest ? UPLOAD : BYTES), ...(description ? { description } : {}) },
+        { ...(this.#isRequest ? UPLOAD : { type: "string" }), ...(description ? { description } : {}) },
         schema,
       );
     }
