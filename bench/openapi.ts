@@ -1,5 +1,5 @@
 // Usage: bun bench/openapi.ts <document>, such as generated/api.github.com.json from @octokit/openapi.
-import { bench, do_not_optimize, run } from "mitata";
+import { do_not_optimize, measure } from "mitata";
 import { codeModeTool } from "../src";
 import { openApiTools, parseOpenApi, unsupportedOperations } from "../src/sources/openapi";
 import { fieldsOf, listOf, References } from "../src/sources/openapi/document";
@@ -31,6 +31,39 @@ console.log(`from text to a prompt of ${promptLength} characters, cold: ${coldMs
 for (const { method, path, reason } of unsupportedOperations(api))
   console.log(`${method} ${path}: ${reason}`);
 
-bench("parseOpenApi", () => do_not_optimize(parseOpenApi(text)));
-bench("openApiTools", () => do_not_optimize(openApiTools(document, options)));
-await run();
+const copies = Array.from({ length: 10 }, (_, copy) =>
+  Object.entries(fieldsOf(document.paths)).map(([path, item]) => [`/${copy}${path}`, item]),
+);
+const tenfold = { ...document, paths: Object.fromEntries(copies.flat()) };
+
+// The API echoes in process, so that the figures hold no network time.
+const row = { type: "object", properties: { id: { type: "integer" }, name: { type: "string" } } };
+const requestBody = { content: { "application/json": { schema: { type: "array", items: row } } } };
+const mirror = openApiTools(
+  { openapi: "3.1.0", paths: { "/rows": { post: { operationId: "echo", requestBody } } } },
+  {
+    ...options,
+    fetch: (_url, { body }) => new Response(body, { headers: { "content-type": "application/json" } }),
+  },
+);
+await using caller = codeModeTool({ tools: { mirror } });
+
+const cases: Record<string, () => unknown> = {
+  parseOpenApi: () => parseOpenApi(text),
+  openApiTools: () => openApiTools(document, options),
+  "openApiTools, ten times the operations": () => openApiTools(tenfold, options),
+};
+for (const length of [1, 1000, 10_000]) {
+  const body = Array.from({ length }, (_, id) => ({ id, name: `row ${id}` }));
+  const code = `const body = Array.from({ length: ${length} }, (_, id) => ({ id, name: "row " + id }));
+    return (await mirror.echo({ body })).length`;
+  cases[`execute, ${length} rows each way`] = () => mirror.echo?.execute({ body });
+  cases[`run, ${length} rows each way`] = async () => {
+    const { result, error } = await caller.run(code);
+    if (result !== length) throw new Error(`The run failed: ${error?.message}`);
+  };
+}
+for (const [name, act] of Object.entries(cases)) {
+  const { p50 } = await measure(async () => do_not_optimize(await act()), { min_samples: 5 });
+  console.log(`${name.padEnd(40)}${(p50 / 1e6).toFixed(2).padStart(9)} ms`);
+}
