@@ -25,6 +25,8 @@ describe("parseOpenApi", () => {
   test.each([
     ["openapi: 3.0.0\npaths: [", "not valid YAML"],
     ['{"openapi": "3.0.0", "paths": ', "not valid JSON"],
+    ["openapi: 3.0.0\na: 1\na: 2\npaths:\n\t/a: {}\nb: 1", "not valid YAML at line 5:"],
+    ['\ufeff{\r\n"openapi": "3.0.0",\r\n"paths": ?\r\n}', "not valid JSON at line 3:"],
     ['swagger: "2.0"', "Swagger 2.0"],
     ["openapi: 4.0.0", "OpenAPI 4.0.0 is not supported"],
     ["./openapi.yaml", "not an OpenAPI document"],

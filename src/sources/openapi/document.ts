@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
 import { UnsupportedError } from "./errors";
+import { lineOfFault } from "./syntax-line";
 
 /** An object in the document. Real documents break the specification, so each field is checked where read. */
 export type Fields = Record<string, unknown>;
@@ -14,16 +15,15 @@ export const textOf = (value: unknown): string => (typeof value === "string" ? v
 
 /** Reads an OpenAPI document from JSON or YAML text. */
 export function parseOpenApi(text: string): Fields {
-  const isJson = /^\s*(\{|\/[/*])/.test(text);
+  const format = /^\s*(\{|\/[/*])/.test(text) ? "JSON" : "YAML";
   let parsed: unknown;
   try {
-    parsed = isJson ? Bun.JSONC.parse(text) : Bun.YAML.parse(text);
+    parsed = format === "JSON" ? Bun.JSONC.parse(text) : Bun.YAML.parse(text);
   } catch (cause) {
-    const { message, line } = cause as SyntaxError & { line?: number };
+    const { message } = cause as SyntaxError;
+    const line = lineOfFault(text, format);
     const place = line ? ` at line ${line}` : "";
-    throw new SyntaxError(
-      `The OpenAPI document is not valid ${isJson ? "JSON" : "YAML"}${place}: ${message}`,
-    );
+    throw new SyntaxError(`The OpenAPI document is not valid ${format}${place}: ${message}`);
   }
   // A closing `---` makes an empty second document.
   const documents = Array.isArray(parsed) ? parsed.filter((document) => document !== null) : [];
