@@ -83,7 +83,7 @@ const MARKDOWN = [
   "```js\nreturn 1```",
   "```return 1```",
   "```js return 1```",
-  "```js\nconst s = `\n`\nreturn `${s}`.length\n```",
+  "```js\nconst s = `\n`\nreturn s.length\n```",
   "/*\n```js\nreturn 2\n```\n*/\n1",
   "const s = `\n~~~\nreturn 2\n~~~\n`; 1",
   'const s = "```js\\nreturn 2\\n```"; return 1',

@@ -1,6 +1,7 @@
 import type { RunError } from "../types";
 import { clip } from "./clip";
 import { adviseOnName, holdsTools } from "./name-advice";
+import { adviseOnSlip } from "./slips";
 
 const MAX_SOURCE = 160;
 const LINE_BREAK = /\r\n|[\n\r\u2028\u2029]/;
@@ -22,9 +23,11 @@ export function explain(error: RunError, code: string, callees: readonly string[
   const line = error.line === undefined ? undefined : code.split(LINE_BREAK, error.line)[error.line - 1];
   const fault = faultOf(error, code);
   const source = line && excerpt(line.trim(), fault?.piece ?? "");
-  if (!fault && error.kind !== "syntax") return source ? { ...error, source } : error;
+  const advice =
+    (fault && adviceOn(fault, line?.includes(fault.piece) ? line : code, callees)) ??
+    adviseOnSlip(error, fault?.piece, code, callees);
+  if (!fault && !advice && error.kind !== "syntax") return source ? { ...error, source } : error;
 
-  const advice = fault && adviceOn(fault, line?.includes(fault.piece) ? line : code, callees);
   let { message } = error;
   if (advice) message += `${message.endsWith(".") ? "" : "."} ${advice}`;
   return source

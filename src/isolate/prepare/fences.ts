@@ -1,7 +1,7 @@
 import { lineAt, lineBreaksOf, ProgramError } from "./program-error";
 import { stripTypes } from "./strip-types";
 
-const OPENING = /^[^\S\r\n\u2028\u2029]*(`{3,}|~{3,})[ \t]*([\w+#-]*)[^`\r\n]*$/m;
+const OPENING = /^[^\S\r\n\u2028\u2029]*(`{3,}|~{3,})(?![`~])(?![^`\r\n]*`)[ \t]*([\w+#-]*).*/m;
 const ON_ONE_LINE = /^(\s*)```(?:(?:js|ts|javascript|typescript)[ \t])?(.+)```\s*$/i;
 const PROGRAM_TAG = /^(?:[cm]?[jt]sx?|javascript|typescript|ecmascript|node(?:js)?|bun|deno)$/i;
 

@@ -1,10 +1,15 @@
+import { PROGRAM_FILE } from "../../wire/messages";
 import { MAYBE_REWRITTEN, markReturn } from "../as-written";
 import { codeInFences } from "./fences";
 import { compileError, toJavaScript } from "./javascript";
 import { ProgramError } from "./program-error";
-import { type Stripped, withSourceLine } from "./source-line";
+import { type Stripped, sourceLine } from "./source-line";
 
 export type Prepared = { body: string } | { error: { name: string; message: string; line?: number } };
+
+const TOP_FRAME = new RegExp(`(?:@|\\(|at )${PROGRAM_FILE}:(\\d+):(\\d+)`);
+
+const withTree = () => require("./rewrite") as typeof import("./rewrite");
 
 /** Set if the last program was TypeScript, whose lines move. An isolate has one program at a time. */
 let stripped: Stripped | undefined;
@@ -15,9 +20,7 @@ export default function prepare(text: string): Prepared {
   try {
     const { code, typeScript, defaultExport } = toJavaScript(codeInFences(text).replace(/^(\s*)#!/, "$1//"));
     const body =
-      !MAYBE_REWRITTEN.test(code) && provenToReturn(code)
-        ? code
-        : (require("./rewrite") as typeof import("./rewrite")).rewrite(code, defaultExport);
+      !MAYBE_REWRITTEN.test(code) && provenToReturn(code) ? code : withTree().rewrite(code, defaultExport);
     if (typeScript !== undefined) stripped = { typeScript, code, body };
     return { body };
   } catch (error) {
@@ -27,7 +30,16 @@ export default function prepare(text: string): Prepared {
 }
 
 /** Makes the report of a failure in the last prepared program point at the model's own line. */
-prepare.relocate = (report: string): string => (stripped ? withSourceLine(report, stripped) : report);
+prepare.relocate = (report: string): string => {
+  if (!stripped) return report;
+  const start = report.lastIndexOf("\n") + 1;
+  const frame = TOP_FRAME.exec(report.slice(start));
+  // With no stack, it may be a syntax error that the transpiler let through, such as a bad regular expression.
+  const place = frame
+    ? { line: Number(frame[1]), column: Number(frame[2]) }
+    : withTree().placeOfSyntaxError(stripped.body);
+  return report.slice(0, start) + ((place && sourceLine(stripped, place)) ?? '""');
+};
 
 /** Spares most programs a syntax tree, which costs ten times all the rest. */
 function provenToReturn(code: string): boolean {

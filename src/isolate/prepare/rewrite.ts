@@ -1,14 +1,16 @@
-import { type BlockStatement, type FunctionDeclaration, parse } from "acorn";
+import { type BlockStatement, type FunctionDeclaration, type Options, type Position, parse } from "acorn";
 import { recursive, simple } from "acorn-walk";
 import { NO_MODULES } from "../../wire/no-modules";
 import { Edits } from "./edits";
 import { giveResult } from "./result";
 
+const OPTIONS: Options = { ecmaVersion: "latest", allowImportExportEverywhere: true };
 const HEAD = "async function $(){";
+const TAIL = "\n}";
 
 /** Gives a function body that lacks a `return` its result, and rewrites what a body cannot hold. */
 export function rewrite(code: string, defaultExport: string | undefined): string {
-  const source = `${HEAD}${code}\n}`;
+  const source = HEAD + code + TAIL;
   const block = parseBody(source);
   // The engine will say what is wrong with it.
   if (!block) return code;
@@ -24,9 +26,17 @@ export function rewrite(code: string, defaultExport: string | undefined): string
   return strict ? `return(async function(){${body}})()` : body;
 }
 
+export function placeOfSyntaxError(code: string): Position | undefined {
+  try {
+    parse(HEAD + code + TAIL, OPTIONS);
+  } catch (error) {
+    return (error as { loc?: Position }).loc;
+  }
+}
+
 function parseBody(source: string): BlockStatement | undefined {
   try {
-    const { body } = parse(source, { ecmaVersion: "latest", allowImportExportEverywhere: true });
+    const { body } = parse(source, OPTIONS);
     return body.length === 1 ? (body[0] as FunctionDeclaration).body : undefined;
   } catch {
     return undefined;

@@ -1,0 +1,154 @@
+import { describe, expect, test } from "bun:test";
+import { backends } from "../support/backends";
+import { plain, sandboxes } from "../support/sandbox";
+
+const tools = {
+  search_products: plain(() => ({ items: [{ id: "secret-id", price: 1234 }], next: null })),
+  github: { create_issue: plain(() => ({ number: 5678 })), list_issues: plain(() => []) },
+  buggy: plain((value) => value.missing.field),
+};
+
+/** In each, the line at fault is the one that says HERE. */
+const RUNTIME_FAULTS = [
+  "const a = {};\n\nreturn a.b.c // HERE",
+  "const a = {};\n\na.b.c // HERE",
+  "async function main() {\n  await echo(1);\n  throw new Error('x'); // HERE\n}",
+  "await echo(1);\nawait fail(); // HERE\nreturn 1",
+  "'use strict';\nundeclared = 1 // HERE",
+  "Some prose.\n\n```js\nconst a = 1;\n```\nMore.\n```js\nnope() // HERE\n```",
+  "interface A {\n  a: 1;\n}\n\n\nconst a: any = {};\n// a.b.c\nreturn a.b.c // HERE",
+  "type A = 1;\nreturn [1]\n  .map((x: A) => x)\n  .nope(1) // HERE\n  .nope(2)",
+  "const f = (a: any) => a.b.c;\nconst g = (a: any) =>\n  a.b.c; // HERE\nf({ b: 1 });\ng({})",
+  "const s: string = 'a\\nb\\nc'; const t = `\n`;\nawait fail(); // HERE",
+  "enum E {\n A,\n B }\nclass C { constructor(private a: any) {}\n f() { return this.a.b.c } } // HERE\nnew C({}).f()",
+  "import type {\n A\n} from 'a';\nexport default async (): Promise<A> => {\n  throw new Error('x') // HERE\n}",
+  "```ts\ntype A = 1\n\nreturn 1n + 1 // HERE\n```",
+  "const a = 1 as number;\nreturn {\n  a,\n  b: await echo(1),\n  c: await fail(), // HERE\n}",
+];
+
+const SYNTAX_FAULTS = [
+  "const a = {\n  b: 1\n  c: 2, // HERE\n};\nreturn a",
+  "const é: string = '😀😀😀😀';\nconst b: = 2; // HERE\nreturn b",
+  "Prose.\n```ts\nlet a;\nlet a; // HERE\n```",
+  "function f() {\n  await echo(1) // HERE\n}\nreturn f()",
+  "if (1) {\n  return 1 // HERE\n\n",
+  "const a = 1\n\n\nconst pattern = /(/ // HERE\nreturn a",
+  "type A = 1\n\nreturn /(/.test('a') // HERE",
+  "await echo(1)\nbreak // HERE",
+  "class A {}\n@logged class B {} // HERE",
+];
+
+describe.each(backends)("%s", (backend) => {
+  const make = sandboxes(backend);
+  const tool = make({ tools });
+  const replyTo = async (code, to = tool) => JSON.parse(await to.handler({ code }));
+
+  describe.each([
+    ["thrown", RUNTIME_FAULTS],
+    ["syntax", SYNTAX_FAULTS],
+  ])("a %s error gives and quotes the model's line", (kind, programs) => {
+    test.each(programs)("%j", async (program) => {
+      const lines = program.split("\n");
+      const at = lines.findIndex((line) => line.includes("HERE"));
+      for (const code of [program, `\ufeff${lines.join("\r\n")}`]) {
+        const { error } = await replyTo(code);
+        expect([error.kind, error.line]).toEqual([kind, at + 1]);
+        expect(error.source ?? error.message).toEndWith(lines[at].trim());
+      }
+    });
+  });
+
+  test("a TypeScript program does not move the lines of the next", async () => {
+    await tool.run("type A = 1\n\n\nreturn 1");
+    expect((await tool.run("\nreturn nope")).error.line).toBe(2);
+    expect((await tool.run("\nnope")).error.line).toBe(2);
+  });
+
+  test("a program with a syntax error calls nothing", async () => {
+    for (const code of [
+      "await echo(1); return (",
+      "await echo(1) }, async function () { return 1",
+      "echo(1) }); (function () {",
+    ]) {
+      const { error, toolCalls } = await tool.run(code);
+      expect([code, error?.kind, toolCalls]).toEqual([code, "syntax", []]);
+    }
+  });
+
+  test.each([
+    ['serach_products("x")', "Did you mean search_products?"],
+    ['const r: unknown = await searchProducts<string>("x"); return r', "Did you mean search_products?"],
+    ['return tools.search_products("x")', 'call them without "tools."'],
+    ["return create_issue({})", "Did you mean github.create_issue?"],
+    ["return github.createIssue({})", "Did you mean github.create_issue?"],
+    ["return githbu.list_issues({})", "Did you mean github.list_issues?"],
+    ["return github.zzz({})", "github holds these tools: github.create_issue, github.list_issues."],
+    ["return zzz()", "The tools are: "],
+    ["const r = search_products('x'); return r.items.length", "(await search_products(…))"],
+    ["return await github.list_issues().map((x) => x)", "(await github.list_issues(…))"],
+    ["for (const x of await search_products('x')) log(x)", "not iterable"],
+    ["const a = 1; a = 2", "`let`"],
+    ["```python\nprint(1)\n```", "not python"],
+  ])("%j is told %j", async (code, advice) => {
+    expect((await replyTo(code)).error.message).toContain(advice);
+  });
+
+  test.each([
+    'import fs from "node:fs"',
+    'import "node:fs"; return 1',
+    'import { type A, readFile } from "node:fs"; return 1',
+    'import { f } from "./f.ts" with { type: "macro" }; return f()',
+    'import fs = require("fs")',
+    'export * from "node:fs"',
+    'return await import("node:fs")',
+    'const fs: unknown = await import("node:fs")',
+  ])("%j is told that there are no modules", async (code) => {
+    const { error } = await replyTo(code);
+    expect(error.message).toContain("no modules here; use the tools");
+    expect(error.line).toBe(1);
+  });
+
+  test.each([
+    ["const rows = []; return rowz.length", /^[^.]*\nLine 1/],
+    ["throw new Error('mine')", /^mine$/],
+    ["return buggy({})", /^[^\n]*missing.field'\)$/],
+    ["const r = await search_products('x'); return r.rows.length", /length'\)\nLine 1/],
+  ])("%j gets no advice", async (code, message) => {
+    expect((await replyTo(code)).error.message).toMatch(message);
+  });
+
+  test("a failure lists the calls that ran, with shapes and no values", async () => {
+    const text = await tool.handler({
+      code: "await github.create_issue({ t: 'secret' + 1 }); await search_products(); await search_products();\nawait fail()",
+    });
+    expect(JSON.parse(text).calls).toEqual([
+      { name: "github.create_issue", ok: true, returned: "{ number: number }" },
+      {
+        name: "search_products",
+        ok: true,
+        times: 2,
+        returned: "{ items: { id: string, price: number }[], next: null }",
+      },
+      { name: "fail", ok: false, error: "boom" },
+    ]);
+    expect(text).not.toMatch(/secret|1234|5678/);
+  });
+
+  test("one write among many tools is still named", async () => {
+    const readers = Object.fromEntries(
+      Array.from({ length: 60 }, (_, i) => [`read${i}`, plain(() => ({ a: 1 }))]),
+    );
+    const code = `${Object.keys(readers)
+      .map((name) => `await ${name}(); await ${name}();`)
+      .join("")} await echo(1); throw 1`;
+    const { calls } = await replyTo(code, make({ tools: readers }));
+    expect(calls).toContainEqual({ name: "echo", ok: true, returned: "number" });
+    for (const name of Object.keys(readers)) expect(JSON.stringify(calls)).toContain(name);
+  });
+
+  test("a timeout says which calls were still waiting", async () => {
+    const { error, calls } = await replyTo("await echo(1); await hang()", make({ timeout: 1500 }));
+    expect([error.kind, error.message]).toEqual(["timeout", expect.stringContaining("waiting for: hang")]);
+    expect(calls[1]).toEqual({ name: "hang", ok: false, error: expect.stringContaining("Unknown outcome") });
+  });
+});
