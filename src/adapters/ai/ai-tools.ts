@@ -6,17 +6,19 @@ import { resumedAnswer } from "../common/answer";
 import type { AdapterOptions, AgentTool, Answer, ToolSources } from "../common/types";
 import { conversation } from "./conversation";
 
+type AiTools<Context> = Record<string, Tool<unknown, unknown, Context>>;
+
 /** Tools for `generateText`, `streamText` and `ToolLoopAgent`. */
 export function aiTools<Context = unknown>(
   sources: ToolSources,
   options: AdapterOptions<Context> = {},
-): Record<string, Tool> {
+): AiTools<Context> {
   return Object.fromEntries(
     agentTools(sources, options).map((tool) => [
       tool.name,
       tool.role === "search" ? searchTool(tool) : callableTool(tool),
     ]),
-  );
+  ) as AiTools<Context>;
 }
 
 /** The message that tells the model how a paused run went on. Takes `runCode.reply(result)`. */
@@ -32,7 +34,7 @@ function searchTool(tool: AgentTool): Tool {
   });
 }
 
-function callableTool(tool: AgentTool): Tool<unknown, Answer> {
+function callableTool(tool: AgentTool): Tool {
   const { asksSdk } = tool;
   return {
     description: tool.description,
@@ -47,7 +49,7 @@ function callableTool(tool: AgentTool): Tool<unknown, Answer> {
           approved: asksSdk !== undefined && wasApproved(toolCallId, messages),
         }),
       ),
-    toModelOutput: ({ output }) =>
+    toModelOutput: ({ output }: { output: Answer }) =>
       output.images.length > 0
         ? { type: "content", value: partsOf(output) }
         : { type: output.failed ? "error-text" : "text", value: output.text },

@@ -27,7 +27,7 @@ export async function fromAiTools(
     options.needsApproval,
   );
   const entries: [string, SchemaTool][] = [];
-  for (const [name, tool] of Object.entries<Tool>(tools)) {
+  for (const [name, tool] of Object.entries(tools) as [string, Tool][]) {
     entries.push([name, await convert(name, tool, ruleFor({ name }), options.descriptionContext)]);
   }
   return Object.fromEntries(entries);

@@ -7,7 +7,7 @@ import { callDirectly, type DirectEntry, wouldNeedApproval } from "./direct-call
 import { inputSchemaOf } from "./input-schema";
 import { providerName } from "./names";
 import { checkOptions } from "./options";
-import type { AdapterOptions, AgentTool, ToolSources } from "./types";
+import type { AdapterOptions, AgentTool, Search, ToolSources } from "./types";
 
 const always = (): boolean => true;
 
@@ -91,11 +91,7 @@ function directTool<Context>(name: string, tool: unknown, options: AdapterOption
   };
 }
 
-function searchTools<Context>(
-  name: string,
-  search: ToolSearch<SchemaTool>,
-  options: AdapterOptions<Context>,
-): AgentTool[] {
+function searchTools<Context>(name: string, search: Search, options: AdapterOptions<Context>): AgentTool[] {
   if (!search.hasDeferred()) return [];
   const ownNames = new Map<unknown, string>();
   const deferred = search.deferredTools().map((tool): AgentTool => {

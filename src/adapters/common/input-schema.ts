@@ -23,7 +23,8 @@ export function inputSchemaOf(tool: SchemaTool): ObjectSchema {
   return cached(schemas, tool, () => {
     const root = asJson(tool.parameters);
     const { anyOf, oneOf, allOf, $ref, not, enum: _enum, required: _required, ...rest } = root;
-    const { properties, required } = fieldsOf(root, root, new Set());
+    const { properties, required: named } = fieldsOf(root, root, new Set());
+    const required = named.filter((key) => properties[key]?.default === undefined);
     if (anyOf || oneOf || allOf || $ref) delete rest.additionalProperties;
     return { ...rest, type: "object", properties, ...(required.length > 0 && { required }) };
   });

@@ -2,7 +2,10 @@ import type { Approver, Attachment, CodeModeTool, RunResult } from "../../code-m
 import type { ToolSearch } from "../../search/tool-search";
 import type { JsonSchema, SchemaTool } from "../../tools/types";
 
-export type ToolSource = CodeModeTool | ToolSearch<SchemaTool> | SchemaTool;
+/** A `ToolSearch` without its private fields, which would rule out one whose tools have narrower types. */
+export type Search = Omit<ToolSearch<SchemaTool>, never>;
+
+export type ToolSource = CodeModeTool | Search | SchemaTool;
 
 /** Tools by the names that the model sees. A `codeModeTool` on its own is named `run_code`. */
 export type ToolSources = CodeModeTool | Readonly<Record<string, ToolSource>>;

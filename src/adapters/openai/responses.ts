@@ -7,11 +7,11 @@ import type {
 import type { ModelReply } from "../../code-mode/types";
 import { agentTools } from "../common/agent-tools";
 import { dataUrlOf, resumedAnswer } from "../common/answer";
-import type { AdapterOptions, Answer, ToolSources } from "../common/types";
+import type { AdapterOptions, AgentTool, Answer, ToolSources } from "../common/types";
 import { callWithJson, refusal } from "./call";
 
 export interface ResponsesTools {
-  /** The `tools` of the next request. A search adds to them. */
+  /** The `tools` of the next request. A search adds at their end, which keeps the start cached. */
   definitions(): FunctionTool[];
   /** Makes the function calls of a response, all at once. Empty when there were none. */
   answer(
@@ -27,18 +27,19 @@ export function responsesTools<Context = unknown>(
 ): ResponsesTools {
   const tools = agentTools(sources, options);
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
+  const loaded = new Set<AgentTool>();
   return {
-    definitions: () =>
-      tools
-        .filter((tool) => tool.isLoaded())
-        .map(({ name, description, inputSchema }) => ({
-          type: "function",
-          name,
-          description,
-          parameters: inputSchema(),
-          // Strict mode would make every optional parameter required.
-          strict: false,
-        })),
+    definitions() {
+      for (const tool of tools) if (tool.isLoaded()) loaded.add(tool);
+      return Array.from(loaded, ({ name, description, inputSchema }) => ({
+        type: "function",
+        name,
+        description,
+        parameters: inputSchema(),
+        // Strict mode would make every optional parameter required.
+        strict: false,
+      }));
+    },
     answer: ({ output }, { signal } = {}) =>
       Promise.all(
         output
