@@ -1,0 +1,81 @@
+import { describe, expect, test } from "bun:test";
+import { RunState, run } from "@openai/agents";
+import { ToolSearch } from "../../src";
+import { chatTools } from "../../src/adapters/openai";
+import { agentsTools } from "../../src/adapters/openai-agents";
+import { sandboxes } from "../support/sandbox";
+import { agentFor, converse, modelWith, openAiClient, program, sdks, search } from "./sdks";
+import { payments, screenshot, tool } from "./tools";
+
+const whoami = tool("whoami", (_input, { context }) => context);
+const runCode = sandboxes("auto")({ tools: { whoami } });
+
+describe("runTools", () => {
+  test.each([true, false])(
+    "images follow all of a turn's results; parallel: %p",
+    async (parallel_tool_calls) => {
+      const turn = ["screenshot", "whoami", "unknown"].map((name) => ({ name, input: {} }));
+      using model = modelWith([turn, turn.slice(1)]);
+      const messages = [{ role: "user", content: "Go." }];
+      const tools = chatTools({ screenshot, whoami });
+      await openAiClient(model.url)
+        .chat.completions.runTools({
+          model: "scripted",
+          messages,
+          tools,
+          parallel_tool_calls,
+          toolContext: "u1",
+        })
+        .done();
+      const { body, results } = model.requests.at(-1);
+      expect(body.messages.map(({ role }) => role).join(" ")).toBe(
+        "user assistant tool tool tool user assistant tool tool",
+      );
+      expect(JSON.parse(results[1]).result).toBe("u1");
+    },
+  );
+
+  test("call_tool reaches only the search's tools", async () => {
+    const tools = chatTools({ whoami, tool_search: new ToolSearch([screenshot]) });
+    const { reply } = await converse(sdks.runTools, tools, [
+      [{ name: "call_tool", input: { name: "whoami" } }],
+    ]);
+    expect(reply().error.message).toContain("no tool named whoami");
+  });
+});
+
+describe("the Agents SDK", () => {
+  test("one agent's runs each have their own context and session", async () => {
+    const turn = program("state.n = (state.n ?? 0) + 1; return [state.n, (await whoami()).user]");
+    using model = modelWith([turn, "Done.", turn, "Done.", turn]);
+    const agent = agentFor(model.url, agentsTools(runCode, { session: ({ user }) => user }));
+    for (const user of ["a", "b", "a"]) await run(agent, "Go.", { context: { user } });
+    const results = model.requests.flatMap(({ results }) => results.map((text) => JSON.parse(text).result));
+    expect(results.join(" ")).toBe("1,a 1,b 2,a");
+  });
+
+  test("broken JSON goes back to the model, and asks nobody for approval", async () => {
+    using model = modelWith([[{ name: "run_code", input: '{"code":' }]]);
+    const { interruptions, finalOutput } = await run(agentFor(model.url, agentsTools(runCode)), "Go.");
+    expect([interruptions, finalOutput]).toEqual([[], "Done."]);
+  });
+
+  test.each(["approve", "reject"])("an interruption that was saved and restored: %s", async (decide) => {
+    const { pay, paid } = payments();
+    const calls = [500, 600].map((amount) => ({ name: "pay", input: { amount } }));
+    using model = modelWith([search("pay"), calls]);
+    const before = new ToolSearch([pay]);
+    const first = await run(agentFor(model.url, agentsTools({ tool_search: before })), "Go.");
+    expect([first.interruptions.length, paid]).toEqual([2, []]);
+
+    const after = new ToolSearch([pay]);
+    for (const { name } of before.promotedTools()) after.promote(name);
+    const agent = agentFor(model.url, agentsTools({ tool_search: after }));
+    const state = await RunState.fromString(agent, first.state.toString());
+    const [one, other] = state.getInterruptions();
+    state[decide](one);
+    state.reject(other);
+    expect((await run(agent, state)).finalOutput).toBe("Done.");
+    expect(paid).toEqual(decide === "approve" ? [500] : []);
+  });
+});
