@@ -64,7 +64,7 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
   const settings = resolveSettings(options);
   const { limits, onEvent, store } = settings;
   const listing = listTools(catalogOf(settings.tools), settings);
-  const runner = new Runner(settings, listing.callable);
+  const runner = new Runner(settings, listing);
   const details = new WeakMap<RunResult, Report>();
   let description = settings.description;
   let byName: Map<string, CatalogEntry> | undefined;

@@ -9,6 +9,7 @@ import type { Emit, Trace } from "../run/trace";
 import type { CatalogEntry } from "../tools/types";
 import { Pools } from "./pools";
 import type { Settings } from "./settings";
+import type { ToolListing } from "./tool-listing";
 import type { RunError, RunOptions, RunResult } from "./types";
 
 /** A run whose tool started the present one. */
@@ -22,6 +23,8 @@ interface Ancestor {
 export interface Report extends Partial<Omit<RunResult, "ok" | "durationMs" | "backend">> {
   trace?: Trace;
   notes?: string[];
+  /** The program succeeded, but another process had changed the same part of `state`. */
+  conflicted?: boolean;
 }
 
 export interface Job {
@@ -33,6 +36,7 @@ export interface Job {
 }
 
 const MAX_NESTING = 4;
+const MAX_RERUN_DELAY_MS = 20;
 const EXPIRED_NOTE =
   "This session's earlier `state` had expired, so it started empty. Fetch what you need again.";
 const DISPOSED = "The run was aborted: this run_code tool has been disposed.";
@@ -43,14 +47,16 @@ export class Runner {
   readonly pools: Pools;
   readonly #settings: Settings;
   readonly #entries: readonly CatalogEntry[];
+  readonly #search: CatalogEntry | undefined;
   readonly #active = new Set<Run>();
   #finder: ReachFinder | undefined;
   #sessions: Sessions | undefined;
   #disposed = false;
 
-  constructor(settings: Settings, entries: readonly CatalogEntry[]) {
+  constructor(settings: Settings, { callable, search }: ToolListing) {
     this.#settings = settings;
-    this.#entries = entries;
+    this.#entries = callable;
+    this.#search = search;
     this.pools = new Pools(settings);
   }
 
@@ -68,6 +74,8 @@ export class Runner {
     this.#finder ??= new ReachFinder(this.#entries);
     const reach = this.#finder.reachOf(job.code);
     const session = job.stored ? job.stored.session?.id : job.options.session;
+    if (session !== undefined && session !== (job.options.session ?? session))
+      return Promise.resolve({ error: runError("input", "This run was paused in another session.") });
     return session !== undefined && reach.usesState
       ? this.#inSession(session, job, reach)
       : this.#execute(job, reach, undefined);
@@ -96,9 +104,15 @@ export class Runner {
     if (error) return { error };
     try {
       if (job.stored) return await this.#execute(job, reach, job.stored.session);
-      const session = await sessions.open(id);
-      const report = await this.#execute(job, reach, session);
-      return session.expired ? { ...report, notes: [EXPIRED_NOTE] } : report;
+      const giveUpAt = performance.now() + this.#settings.limits.maxQueueWaitMs;
+      for (;;) {
+        const session = await sessions.open(id);
+        const report = await this.#execute(job, reach, session);
+        if (session.expired) report.notes = [EXPIRED_NOTE];
+        // Only a program that called no tool can safely run again, on the newer state.
+        if (!report.conflicted || report.toolCalls?.length || performance.now() > giveUpAt) return report;
+        await Bun.sleep(Math.random() * MAX_RERUN_DELAY_MS);
+      }
     } finally {
       if (takesTurn) sessions.leave(id);
     }
@@ -134,8 +148,10 @@ export class Runner {
     const report: Report = { error: run.error, log: run.log.lines, attachments: trace.attachments, trace };
     if (run.returned) report.result = run.returned.value;
     if (journal) await this.#store(run, journal, code, reach, report);
-    if (session && run.state !== undefined && !report.error)
+    if (session && run.state !== undefined && !report.error) {
       report.error = await this.#save(session, run.state);
+      report.conflicted = report.error?.kind === "busy";
+    }
     report.toolCalls = trace.records();
     return report;
   }
@@ -160,13 +176,17 @@ export class Runner {
   async #store(run: Run, journal: Journal, code: string, reach: Reach, report: Report): Promise<void> {
     if (!run.paused) {
       const error = await journal.close();
-      report.error ??= error;
+      // What a resume that lost the race computed is not the run's outcome.
+      if (error?.kind === "busy") Object.assign(report, { error, result: undefined });
+      else report.error ??= error;
       return;
     }
     const { calls } = run.trace;
     const reachable = reach.bindings.flatMap(([, index]) => this.#entries[index] ?? []);
     const named = reachable.filter(({ identifier, key }) => code.includes(identifier) || code.includes(key));
-    const outcome = await journal.pause(calls, [...named, ...calls.map(({ entry }) => entry)]);
+    // Our own search is left out: a release may reword its signature.
+    const tools = [...named, ...calls.map(({ entry }) => entry)].filter((entry) => entry !== this.#search);
+    const outcome = await journal.pause(calls, tools);
     if ("runId" in outcome) report.paused = outcome;
     else report.error = outcome;
   }

@@ -1,26 +1,60 @@
 import { isSchemaTool, type Tool } from "../tools/types";
 
-const known = new WeakMap<Tool, string>();
+/** Rewording does not change a contract. Nor may a default: a computed one differs in each process. */
+const IGNORED = new Set(["description", "title", "examples", "default", "$comment", "$schema"]);
+/** Keywords whose keys are the user's names, and those whose values are the user's data. */
+const NAME_MAPS = new Set(["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"]);
+const DATA = new Set(["const", "enum", "dependentRequired", "dependencies"]);
 
-/** Keys in order, so that a server which shuffles them has not changed its schema. A repeated object is given by number. */
-function canonical(schema: unknown): string {
-  const seen = new Map<object, number>();
-  return JSON.stringify(schema, (_key, value: unknown) => {
-    if (typeof value === "bigint") return `${value}n`;
-    if (typeof value !== "object" || value === null) return value;
-    if (seen.has(value)) return { $repeats: seen.get(value) };
-    seen.set(value, seen.size);
-    if (Array.isArray(value)) return value;
-    return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-  });
+type Role = "schema" | "names" | "data";
+
+const known = new WeakMap<Tool, string>();
+const hash = (text: string): string => Bun.SHA256.hash(text, "base64url");
+
+function roleOf(key: string, parent: Role): Role {
+  if (parent !== "schema") return parent === "names" ? "schema" : "data";
+  return NAME_MAPS.has(key) ? "names" : DATA.has(key) ? "data" : "schema";
 }
 
-/** Stands for what a tool takes and gives. It is stored, so it must not change between releases. */
+/** The order of keys does not count, nor whether equal parts are one object or two. */
+function digestOf(root: unknown): string {
+  const digests: Record<Role, Map<object, string>> = { schema: new Map(), names: new Map(), data: new Map() };
+
+  function digest(value: unknown, role: Role): string {
+    if (typeof value !== "object" || value === null)
+      return typeof value === "bigint" ? `${value}n` : String(JSON.stringify(value));
+    const seen = digests[role];
+    if (!seen.has(value)) {
+      seen.set(value, "cycle");
+      const parts = Array.isArray(value) ? value.map((item) => digest(item, role)) : fields(value, role);
+      seen.set(value, hash(Array.isArray(value) ? `[${parts}]` : `{${parts}}`));
+    }
+    return seen.get(value) as string;
+  }
+
+  function fields(object: object, role: Role): string[] {
+    return Object.entries(object)
+      .filter(([key, value]) => value !== undefined && !(role === "schema" && IGNORED.has(key)))
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([key, value]) => {
+        const isSet = role === "schema" && key === "required" && Array.isArray(value);
+        return `${JSON.stringify(key)}:${digest(isSet ? value.toSorted() : value, roleOf(key, role))}`;
+      });
+  }
+
+  return digest(root, "schema");
+}
+
+/**
+ * Stands for what a tool takes and gives. It is stored, so it must not change between releases, and rests only
+ * on what the user wrote: never on a printed signature.
+ */
 export function fingerprintOf(tool: Tool): string {
   let fingerprint = known.get(tool);
   if (fingerprint === undefined) {
-    const contract = isSchemaTool(tool) ? [tool.parameters, tool.returns] : tool.tsSignature;
-    fingerprint = Bun.SHA256.hash(canonical(contract), "base64url");
+    fingerprint = isSchemaTool(tool)
+      ? digestOf([tool.parameters, tool.returns])
+      : hash(tool.tsSignature.replace(/\s+/g, ""));
     known.set(tool, fingerprint);
   }
   return fingerprint;

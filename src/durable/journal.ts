@@ -11,6 +11,9 @@ import type { RunStore } from "./store";
 const TAKEN_OVER =
   "Another resume of this run went ahead, or the run was cancelled. This resume made no further call.";
 
+/** A result waits this long for the next call or the run's end, so that one write serves both. */
+const RESULT_WRITE_DELAY_MS = 1;
+
 /** An approval as the store lists it: its id, the tool, and the encoded input. */
 type Listed = [id: string, tool: string, input: string];
 
@@ -31,6 +34,7 @@ export class Journal {
   #storedEntries = 0;
   #unwritten: JournalEvent[] = [];
   #writing: Promise<RunError | undefined> | undefined;
+  #resultTimer: Timer | undefined;
 
   private constructor(store: RunStore, lifetimeMs: number, replay?: Replay) {
     this.#store = store;
@@ -94,10 +98,10 @@ export class Journal {
     return this.#storedEntries > 0;
   }
 
-  /** True if a `commit` is due. */
-  noteResult(call: number, value: string, { durationMs, error }: ToolCall): boolean {
+  /** If its write fails, the next `commit`, `pause` or `close` says so. */
+  noteResult(call: number, value: string, { durationMs, error }: ToolCall): void {
     this.#unwritten.push(["result", call, value, Math.round(durationMs * 1000) / 1000, error ?? null]);
-    return this.#storedEntries > 0;
+    if (this.#storedEntries > 0) this.#resultTimer ??= setTimeout(() => this.commit(), RESULT_WRITE_DELAY_MS);
   }
 
   noteImage(image: Attachment): void {
@@ -128,7 +132,8 @@ export class Journal {
     calls: Call[],
     tools: CatalogEntry[],
   ): Promise<RunError | { runId: string; approvals: PendingApproval[] }> {
-    await this.#writing;
+    // A write that is still to come would take the pause along, without its approvals.
+    await this.#inTurn(async () => true);
     for (const { name, tool } of tools) {
       if (!this.#fingerprinted.has(name)) this.#unwritten.push(["tool", name, fingerprintOf(tool)]);
       this.#fingerprinted.add(name);
@@ -152,6 +157,8 @@ export class Journal {
 
   /** After one write has failed, none follows. */
   #inTurn(write: () => Promise<boolean>): Promise<RunError | undefined> {
+    clearTimeout(this.#resultTimer);
+    this.#resultTimer = undefined;
     const attempt = async (): Promise<RunError | undefined> => {
       try {
         return (await write()) ? undefined : runError("busy", TAKEN_OVER);

@@ -25,6 +25,8 @@ export class MemorySessions implements SessionStore {
   }
 
   async readSession(id: string): Promise<StoredSession | undefined> {
+    const held = this.#held.get(id);
+    if (held && held.expiresAt > Date.now()) this.#hold(id, held);
     return this.#current(id);
   }
 
@@ -52,9 +54,10 @@ export class MemorySessions implements SessionStore {
 
   #current(id: string): StoredSession | undefined {
     this.#evict(undefined);
+    if ((this.#held.get(id)?.expiresAt ?? Infinity) <= Date.now()) this.#expire(id);
     return (
       this.#held.get(id) ??
-      (this.#expired.has(Bun.hash(id)) ? { state: undefined, version: "expired" } : undefined)
+      (this.#expired.has(Bun.hash(id)) ? { state: undefined, version: "expired", expiresAt: 0 } : undefined)
     );
   }
 
@@ -76,10 +79,14 @@ export class MemorySessions implements SessionStore {
     for (const [id, { expiresAt }] of this.#held) {
       const crowdedOut = newest !== undefined && id !== newest && this.#chars > this.#maxChars;
       if (!crowdedOut && expiresAt > Date.now()) return;
-      this.#forget(id);
-      this.#expired.add(Bun.hash(id));
-      if (this.#expired.size > MAX_REMEMBERED_EXPIRIES)
-        this.#expired.delete(this.#expired.values().next().value as bigint);
+      this.#expire(id);
     }
+  }
+
+  #expire(id: string): void {
+    this.#forget(id);
+    this.#expired.add(Bun.hash(id));
+    if (this.#expired.size > MAX_REMEMBERED_EXPIRIES)
+      this.#expired.delete(this.#expired.values().next().value as bigint);
   }
 }

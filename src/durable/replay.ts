@@ -1,7 +1,7 @@
 import type { Attachment, RunError } from "../code-mode/types";
 import { runError } from "../run/errors";
 import type { Call, Trace } from "../run/trace";
-import { decode } from "../wire/codec";
+import { decode, encode } from "../wire/codec";
 import { Op } from "../wire/messages";
 import type { JournalEvent, SessionSnapshot } from "./format";
 
@@ -24,6 +24,14 @@ function diverged(how: string): RunError {
     "input",
     `The run cannot be resumed: its replay diverged, as ${how}. No new call was made.`,
   );
+}
+
+const UNLIMITED = { maxValueChars: Infinity, maxValueDepth: Infinity };
+
+/** A later release may spell a value otherwise than the one that stored it. */
+function isSameValue(stored: string, present: string): boolean {
+  const respell = (text: string): string => encode(decode(text), "arguments", UNLIMITED);
+  return stored === present || respell(stored) === respell(present);
 }
 
 /** What a stored run has done so far, and the check that a second pass does the same. */
@@ -65,7 +73,8 @@ export class Replay {
     if (!recorded) return this.#complete ? diverged(`it now also calls ${name}`) : undefined;
     if (recorded.tool !== name)
       return diverged(`call ${call.id + 1} went to ${recorded.tool}, and now goes to ${name}`);
-    if (recorded.args !== args) return diverged(`call ${call.id + 1}, to ${name}, now has other arguments`);
+    if (!isSameValue(recorded.args, args))
+      return diverged(`call ${call.id + 1}, to ${name}, now has other arguments`);
     if (!recorded.result) return undefined;
     const { value, durationMs, error } = recorded.result;
     call.stage = "done";

@@ -1,7 +1,7 @@
 import type { Limits } from "../code-mode/limits";
 import type { RunError } from "../code-mode/types";
 import { runError } from "../run/errors";
-import { CodecError } from "../wire/codec";
+import { CodecError, decode } from "../wire/codec";
 import type { SessionSnapshot } from "./format";
 import { MemorySessions } from "./memory-sessions";
 import { mergeState } from "./merge-state";
@@ -9,11 +9,18 @@ import type { SessionStore } from "./store";
 
 const EMPTY = "{}";
 const MAX_WRITE_ATTEMPTS = 20;
+/** As a share of a session's lifetime. Runs that only read `state` would otherwise each cost a write. */
+const MIN_EXTENSION = 0.001;
 const NOT_SAVED = "The program ran and its calls took effect, but `state` was not saved:";
 
 export interface OpenSession extends SessionSnapshot {
   expired: boolean;
   version: string | undefined;
+  expiresAt: number | undefined;
+}
+
+function isPlainObject(encoded: string): boolean {
+  return encoded[0] === "{" || Object.getPrototypeOf(decode(encoded) ?? 0) === Object.prototype;
 }
 
 /** Loads and saves `state`. Within a process, one session's runs take turns. */
@@ -65,35 +72,26 @@ export class Sessions {
       id,
       state: stored?.state ?? EMPTY,
       version: stored?.version,
+      expiresAt: stored?.expiresAt,
       expired: stored !== undefined && !stored.state,
     };
   }
 
-  /** Saves what a run changed since `base`. Another process, or a run during a pause, may have written meanwhile. */
+  /**
+   * Saves what a run changed since `base`. Another process, or a run during a pause, may have written meanwhile.
+   * An error of kind `busy` is a conflict with such a write.
+   */
   async save(base: SessionSnapshot | OpenSession, state: string): Promise<RunError | undefined> {
-    const { maxSessionIdleMs, maxStateChars, maxValueDepth } = this.#limits;
-    const expiresAt = Date.now() + maxSessionIdleMs;
-    if (state === base.state) return void (await this.#store.extendSession(base.id, expiresAt));
+    const expiresAt = Date.now() + this.#limits.maxSessionIdleMs;
     let current = "version" in base ? base : await this.open(base.id);
+    if (state === base.state && !current.expired) return this.#keepAlive(current, expiresAt);
+    if (!isPlainObject(state))
+      return runError("thrown", `${NOT_SAVED} it must stay a plain object. Write state.name = value.`);
     for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
-      let merged: ReturnType<typeof mergeState> = state;
-      try {
-        if (current.state !== base.state) {
-          merged = mergeState(base.state, state, current.state, {
-            maxValueChars: maxStateChars,
-            maxValueDepth,
-          });
-        }
-      } catch (error) {
-        if (error instanceof CodecError) return runError("limit", `${NOT_SAVED} ${error.message}.`);
-        throw error;
-      }
-      if (typeof merged !== "string") {
-        return runError(
-          "busy",
-          `${NOT_SAVED} another run of this session changed state.${merged.conflict} meanwhile.`,
-        );
-      }
+      // A pause can outlast its session. The run then brings back the state that it holds.
+      const unopposed = current.expired || current.state === base.state;
+      const merged = unopposed ? state : this.#merge(base.state, state, current.state);
+      if (typeof merged !== "string") return merged;
       if (await this.#store.writeSession(base.id, current.version, merged, expiresAt)) return undefined;
       current = await this.open(base.id);
     }
@@ -102,5 +100,23 @@ export class Sessions {
 
   delete(id: string): Promise<boolean> {
     return this.#store.deleteSession(id);
+  }
+
+  async #keepAlive(session: OpenSession, expiresAt: number): Promise<undefined> {
+    const gainMs = expiresAt - (session.expiresAt ?? expiresAt);
+    if (gainMs > this.#limits.maxSessionIdleMs * MIN_EXTENSION)
+      await this.#store.extendSession(session.id, expiresAt);
+  }
+
+  #merge(base: string, mine: string, theirs: string): string | RunError {
+    const { maxStateChars, maxValueDepth } = this.#limits;
+    try {
+      const merged = mergeState(base, mine, theirs, { maxValueChars: maxStateChars, maxValueDepth });
+      if (typeof merged === "string") return merged;
+      return runError("busy", `${NOT_SAVED} state.${merged.conflict} was changed from elsewhere meanwhile.`);
+    } catch (error) {
+      if (error instanceof CodecError) return runError("limit", `${NOT_SAVED} ${error.message}.`);
+      throw error;
+    }
   }
 }

@@ -28,6 +28,11 @@ async function despiteRaces(sql: SQL, statement: string): Promise<void> {
   }
 }
 
+async function storedVersion(sql: SQL): Promise<number | null> {
+  const [{ version }] = await sql`SELECT MAX(version) AS version FROM codemode_format`;
+  return version;
+}
+
 /** Creates the tables in a new database, and refuses one of a newer format before touching it. */
 export async function prepareDatabase(sql: SQL, isSqlite: boolean): Promise<void> {
   if (isSqlite) {
@@ -36,8 +41,11 @@ export async function prepareDatabase(sql: SQL, isSqlite: boolean): Promise<void
     // A call that has started must be known to have, even after a power cut.
     await sql`PRAGMA synchronous = FULL`;
   }
-  await despiteRaces(sql, "CREATE TABLE IF NOT EXISTS codemode_format (version INTEGER PRIMARY KEY)");
-  const [{ version }] = await sql`SELECT MAX(version) AS version FROM codemode_format`;
+  // Read first: once the tables exist, a host needs no right to create any.
+  const version = await storedVersion(sql).catch(async () => {
+    await despiteRaces(sql, "CREATE TABLE IF NOT EXISTS codemode_format (version INTEGER PRIMARY KEY)");
+    return storedVersion(sql);
+  });
   if (version !== null) return checkFormat("This store", version);
   for (const table of TABLES) await despiteRaces(sql, table);
   await sql`INSERT INTO codemode_format (version) VALUES (${FORMAT_VERSION}) ON CONFLICT DO NOTHING`;

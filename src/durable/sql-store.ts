@@ -30,10 +30,11 @@ export class SqlStore implements RunStore, AsyncDisposable {
 
   async readRun(runId: string): Promise<string[] | undefined> {
     const sql = await this.#connect();
-    const rows: { format: number; entry: string | null; expires_at: number }[] =
-      await sql`SELECT format, entry, expires_at FROM codemode_journal WHERE run_id = ${keyOf(runId)} ORDER BY seq`;
+    const rows: { seq: number; format: number; entry: string | null; expires_at: number }[] =
+      await sql`SELECT seq, format, entry, expires_at FROM codemode_journal WHERE run_id = ${keyOf(runId)} ORDER BY seq`;
     const last = rows.at(-1);
-    if (!last?.entry || last.expires_at <= Date.now()) return undefined;
+    // Rows are missing if the run was swept at the moment that a resume added to it.
+    if (!last?.entry || last.expires_at <= Date.now() || rows.length <= last.seq) return undefined;
     for (const { format } of rows) checkFormat("This paused run", format);
     return rows.map(({ entry }) => entry as string);
   }
@@ -88,7 +89,8 @@ export class SqlStore implements RunStore, AsyncDisposable {
       await sql`SELECT format, version, state, expires_at FROM codemode_sessions WHERE id = ${keyOf(id)}`;
     if (!row) return undefined;
     checkFormat("This session", row.format);
-    return { version: row.version, state: (row.expires_at > Date.now() && row.state) || undefined };
+    const { version, state, expires_at: expiresAt } = row;
+    return { version, expiresAt, state: (expiresAt > Date.now() && state) || undefined };
   }
 
   async writeSession(

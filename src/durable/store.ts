@@ -3,6 +3,7 @@ export interface StoredSession {
   state: string | undefined;
   /** Changes with every write. */
   version: string;
+  expiresAt: number;
 }
 
 export interface SessionStore {

@@ -91,6 +91,7 @@ export class Pump {
       if (recycles) engine.recycle?.();
       this.#run = new RunState();
       this.#context = engine.createContext();
+      if (!this.#link.hasMessage) await this.#context.send(Op.Rehearse, 0, "");
     }
   }
 
@@ -113,6 +114,7 @@ export class Pump {
         this.#link.send(Op.Idle, run.deliveries);
       }
       const { op, id, text } = this.#link.receive(true);
+      if (op === Op.End) return;
       run.deliveries++;
       if (op === Op.Fire) run.timers.delete(id);
       else run.calls--;
@@ -206,7 +208,7 @@ export class Pump {
     try {
       if (tape.unreported > MAX_UNREPORTED_READINGS) this.#reportTape();
       const args: never[] = JSON.parse(request.slice(split + 1));
-      const value = Tape.provides(name) ? tape.read(name) : natives[name]?.(...args);
+      const value = Tape.provides(name) ? tape.read(name, args[0]) : natives[name]?.(...args);
       return value === undefined ? "[]" : JSON.stringify([value]);
     } catch (error) {
       return JSON.stringify([(error as Error).name, (error as Error).message]);

@@ -8,13 +8,18 @@ const SOURCES = {
 };
 
 type Source = keyof typeof SOURCES;
-type Reading = [source: Source, value: unknown, times: number];
+/** Part of the stored format. `earlierUses` is how often the guest used the reading before, where it says so. */
+type Reading = [source: Source, value: unknown, times: number, earlierUses: number];
+
+/** `uses` is null for a new reading. For a repeated one it is how often to use it, or 0 if that is open. */
+export type TimeReading = [time: number, uses: number | null];
 
 /** Gives a run its clock readings and random values: those that an earlier pass recorded, then new ones. */
 export class Tape {
   readonly #toRepeat: Partial<Record<Source, Reading[]>>;
   readonly #recording: boolean;
   #unreported: Reading[] = [];
+  #latest: Partial<Record<Source, Reading>> = {};
 
   /** `recorded` is what `takeReport` gave, joined by commas. Without it, nothing is recorded. */
   constructor(recorded?: string) {
@@ -28,17 +33,12 @@ export class Tape {
     return Object.hasOwn(SOURCES, name);
   }
 
-  read(source: Source): unknown {
-    const earlier = this.#toRepeat[source]?.at(-1);
-    if (earlier) {
-      if (--earlier[2] === 0) this.#toRepeat[source]?.pop();
-      return earlier[1];
-    }
-    const value = SOURCES[source]();
-    const last = this.#unreported.at(-1);
-    if (last?.[0] === source && last[1] === value) last[2]++;
-    else if (this.#recording) this.#unreported.push([source, value, 1]);
-    return value;
+  read(source: Source, earlierUses = 0): unknown {
+    const recorded = this.#toRepeat[source];
+    const earlier = recorded?.at(-1);
+    if (earlier && --earlier[2] === 0) recorded?.pop();
+    const value = earlier ? earlier[1] : this.#readAnew(source, earlierUses);
+    return source === "time" ? [value, earlier ? (recorded?.at(-1)?.[3] ?? 0) : null] : value;
   }
 
   get unreported(): number {
@@ -48,6 +48,19 @@ export class Tape {
   takeReport(): string {
     const report = JSON.stringify(this.#unreported).slice(1, -1);
     this.#unreported = [];
+    this.#latest = {};
     return report;
+  }
+
+  #readAnew(source: Source, earlierUses: number): unknown {
+    const value = SOURCES[source]();
+    const latest = this.#latest[source];
+    if (latest?.[1] === value && latest[3] === earlierUses) latest[2]++;
+    else if (this.#recording) {
+      const reading: Reading = [source, value, 1, earlierUses];
+      this.#latest[source] = reading;
+      this.#unreported.push(reading);
+    }
+    return value;
   }
 }

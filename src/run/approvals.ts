@@ -39,7 +39,21 @@ export function freezeInput(input: unknown, sent: unknown, limits: Limits): stri
 
 /** The input that runs is the one that was approved, even if a default such as a new id differs by now. */
 export function thawInput(frozen: string, input: unknown, sent: unknown, limits: Limits): unknown {
-  return freezeInput(input, sent, limits) === frozen ? input : decode(frozen);
+  if (freezeInput(input, sent, limits) === frozen) return input;
+  return withClassesOf(input, decode(frozen), new Set());
+}
+
+/** Gives each part of the approved copy the class that the schema gave it. No data is taken from `parsed`. */
+function withClassesOf(parsed: unknown, approved: unknown, seen: Set<unknown>): unknown {
+  if (!isFieldHolder(parsed) || !isFieldHolder(approved) || seen.has(approved)) return approved;
+  seen.add(approved);
+  for (const key of Object.keys(approved)) withClassesOf(parsed[key], approved[key], seen);
+  const sameKind = Array.isArray(parsed) === Array.isArray(approved);
+  return sameKind ? Object.setPrototypeOf(approved, Object.getPrototypeOf(parsed)) : approved;
+}
+
+function isFieldHolder(value: unknown): value is Record<string, unknown> {
+  return Array.isArray(value) || Object.prototype.toString.call(value) === "[object Object]";
 }
 
 /** Resolves if `approve` says yes in time. */

@@ -24,6 +24,8 @@ export interface CallsOwner {
   /** Writes the journal through, or else ends the run. */
   commit(): Promise<void>;
   onWaitChange(): void;
+  /** For work that may block the thread while it waits for a person, as `confirm` does. */
+  offTheClock<Value>(work: () => Value): Value;
 }
 
 const isThenable = (value: unknown): value is PromiseLike<unknown> =>
@@ -115,7 +117,8 @@ export class Calls {
       if (!approve) journal?.noteApprovalWanted(id, frozen);
       this.#setAwaiting(call, true);
       if (!approve) return false;
-      await askLive(approve, entry, frozen, callContext, limits.maxApprovalWaitMs).finally(() =>
+      const ask: Approver = (request) => this.#owner.offTheClock(() => approve(request));
+      await askLive(ask, entry, frozen, callContext, limits.maxApprovalWaitMs).finally(() =>
         this.#setAwaiting(call, false),
       );
     }
@@ -124,6 +127,7 @@ export class Calls {
   }
 
   #setAwaiting(call: Call, awaiting: boolean): void {
+    if (this.#owner.ended) return;
     call.stage = awaiting ? "approval" : "queued";
     this.#awaitingApproval += awaiting ? 1 : -1;
     this.#owner.onWaitChange();
@@ -193,8 +197,8 @@ export class Calls {
     this.#open--;
     call.input = undefined;
     this.#trace.end(call, error);
-    const mustCommit = owner.journal?.noteResult(call.id, text, call.record);
+    owner.journal?.noteResult(call.id, text, call.record);
     owner.deliver(op, call.id, text);
-    if (owner.keep((error?.length ?? 0) + (owner.journal ? text.length : 0)) && mustCommit) owner.commit();
+    owner.keep((error?.length ?? 0) + (owner.journal ? text.length : 0));
   }
 }

@@ -55,6 +55,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
   #keptChars = 0;
   #deliveries = 0;
   #idleAt = -1;
+  #pausing = false;
 
   constructor(setup: RunSetup) {
     const { settings, options, journal } = setup;
@@ -103,7 +104,6 @@ export class Run implements Applicant, Tenant, CallsOwner {
     isolate.attach(this);
     const tape = journal && program.reach.usesChance ? journal.tape : undefined;
     launch(isolate, program, this.#modules(), tape, program.reach.mayNeedApproval || journal !== undefined);
-    journal?.replay?.redeliver((op, id, text) => this.deliver(op, id, text), this.trace);
     if (!this.ended) this.#deadline.start();
   }
 
@@ -152,8 +152,19 @@ export class Run implements Applicant, Tenant, CallsOwner {
   onWaitChange(): void {
     if (this.ended) return;
     if (this.#idleAt !== this.#deliveries || !this.#calls.onlyAwaitApproval) this.#deadline.start();
+    // A program that has already failed has no use for an approval.
+    else if (this.error) this.#end(0);
     else if (this.approve) this.#deadline.stop();
     else this.#pause();
+  }
+
+  offTheClock<Value>(work: () => Value): Value {
+    this.#deadline.stop();
+    try {
+      return work();
+    } finally {
+      this.onWaitChange();
+    }
   }
 
   #modules(): string[] {
@@ -189,7 +200,8 @@ export class Run implements Applicant, Tenant, CallsOwner {
   }
 
   #onEnd(residentKb: number): void {
-    if (this.#calls.open > 0 || !(this.returned || this.error))
+    this.paused = this.#pausing;
+    if (!this.paused && (this.#calls.open > 0 || !(this.returned || this.error)))
       throw new ProtocolError("the run ended too early");
     if (this.#goLive()) this.#end(residentKb);
   }
@@ -201,6 +213,9 @@ export class Run implements Applicant, Tenant, CallsOwner {
 
   #onIdle(deliveries: number): void {
     this.#idleAt = deliveries;
+    // Not at the launch: an isolate that asks for the parser expects it as the next message.
+    if (this.#deliveries === 0)
+      this.journal?.replay?.redeliver((op, id, text) => this.deliver(op, id, text), this.trace);
     if (deliveries === this.#deliveries && this.#goLive()) this.onWaitChange();
   }
 
@@ -260,10 +275,11 @@ export class Run implements Applicant, Tenant, CallsOwner {
     return !this.ended;
   }
 
-  /** A program that has already failed has nothing to come back to. */
+  /** The isolate drops the program and answers with `End`, fit for another run. */
   #pause(): void {
-    this.paused = this.error === undefined;
-    this.#end(0);
+    this.#pausing = true;
+    this.#timers?.clearAll();
+    this.#isolate?.send(Op.End, 0, "");
   }
 
   #onTimeout(): void {

@@ -34,7 +34,7 @@ export const Op = {
   Returned: 19,
   /** `id` is a `Failure`. Calls in flight may still follow. */
   Failed: 20,
-  /** The run is over. `id` is the resident size in KB, or 0 if the isolate is spent. */
+  /** The run is over. `id` is the resident size in KB, or 0 if the isolate is spent. The host sends it to pause one. */
   End: 21,
 
   // Between the pump and the guest's runtime only.
@@ -45,6 +45,7 @@ export const Op = {
   Finish: 24,
   NoTopLevelReturn: 25,
   Native: 26,
+  Rehearse: 27,
 } as const;
 
 export const Failure = { thrown: 0, limit: 1, memory: 2, deadlock: 3, syntax: 4 } as const;
