@@ -68,7 +68,8 @@ export async function askLive(
   const signal = AbortSignal.any([call.signal, gaveUp.signal]);
   const timer = setTimeout(() => gaveUp.abort(new Error(`no answer came within ${waitMs} ms`)), waitMs);
   const { promise: abandoned, reject } = Promise.withResolvers<never>();
-  signal.addEventListener("abort", () => reject(signal.reason));
+  const abandon = (): void => reject(signal.reason);
+  signal.addEventListener("abort", abandon);
   let answer: unknown;
   try {
     signal.throwIfAborted();
@@ -82,6 +83,7 @@ export async function askLive(
     );
   } finally {
     clearTimeout(timer);
+    signal.removeEventListener("abort", abandon); // With a listener, a signal from `any` is never freed.
     abandoned.catch(() => {});
   }
   if (answer !== true) throw denied(entry.callee);
