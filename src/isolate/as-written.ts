@@ -1,7 +1,8 @@
 /** `f<T>(x)` is also valid JavaScript, with another meaning. */
 export const MAYBE_TYPE_ARGUMENTS = /[^=]>\(|[^=\s]>\s+\(/;
+export const MAYBE_IMPORT = /\bimport\s*[(.]/;
 /** A directive or an `import` expression, either of which has to be rewritten. */
-export const MAYBE_REWRITTEN = /use strict|\bimport\s*[(.]/;
+export const MAYBE_REWRITTEN = new RegExp(`use strict|${MAYBE_IMPORT.source}`);
 /** A Markdown fence is valid JavaScript too: three templates in a row. */
 const NEEDS_PARSER = new RegExp(
   `${MAYBE_TYPE_ARGUMENTS.source}|${MAYBE_REWRITTEN.source}|\`\`\`\\w*\\s|\\$top`,

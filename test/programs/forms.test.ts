@@ -140,6 +140,26 @@ describe.each(backends)("%s", (backend) => {
     }
   });
 
+  test.each([
+    "async () => { PAD return echo(1) }",
+    "(async () => { const s: string = '} {'; PAD return echo(1) })()",
+    "async function main() { PAD return echo(1) }",
+    "async function main() { return echo(1) }\nasync function start() { PAD return main() }\nstart()",
+    "async function main() { return echo(1) }\nfunction branch() { PAD return 'main' }",
+    "const one = () => echo(1)\nasync function run() { PAD return one() }",
+    "try { PAD await echo(1) } finally {}",
+    "if (true) { PAD if (false) return 2; return echo(1) } 2",
+    "const s = '{ PAD }'; echo(1)",
+  ])("%j gives 1 from one call, with a long body", async (form) => {
+    const { result, toolCalls } = await tool.run(form.replace("PAD", "void [];".repeat(40)));
+    expect([result, toolCalls.length]).toEqual([1, 1]);
+  });
+
+  test("a program nested too deeply is a syntax error", async () => {
+    const { error } = await tool.run(`${"(".repeat(100_000)}1${")".repeat(100_000)}`);
+    expect(error.kind).toBe("syntax");
+  });
+
   test("main().then(console.log) logs the value", async () => {
     const run = await tool.run("async function main() { return echo(1) }\nmain().then(console.log)");
     expect([run.ok, run.log, run.toolCalls.length]).toEqual([true, ["1"], 1]);

@@ -113,7 +113,12 @@ describe("the model's text", () => {
       let reads = 0;
       const node = (fields) => {
         objects++;
-        return new Proxy(fields, { get: (target, key) => (reads++, target[key]) });
+        return new Proxy(fields, {
+          get(target, key) {
+            reads++;
+            return target[key];
+          },
+        });
       };
       const shown = showValue(build(size, node), 2000);
       expect(JSON.parse(shown)).toBeObject();

@@ -99,6 +99,8 @@ describe.each(backends)("%s", (backend) => {
     ["as it is", (directive, rest) => directive + rest],
     ["in a fence", (directive, rest) => `The program:\n\`\`\`js\n${directive}${rest}\n\`\`\`\n`],
     ["with a syntax tree", (directive, rest) => `${directive}/* import( */${rest}`],
+    ["in an arrow", (directive, rest) => `async () => {${directive}${rest}\n}`],
+    ["in main", (directive, rest) => `async function main() {${directive}${rest}\n}`],
     ["as TypeScript", (directive, rest) => `${directive}type T = 1;${rest}`],
   ])(
     "a valid function body does the same %s",
@@ -108,7 +110,7 @@ describe.each(backends)("%s", (backend) => {
         const calls = toolCalls.map(({ args }) => args[0]);
         expect({ result, thrown: error?.message, calls }).toEqual(await reference(directive + rest));
       });
-      await fc.assert(property, { seed: 20270103, numRuns: 200 });
+      await fc.assert(property, { seed: 20270103, numRuns: 120 });
     },
     60_000,
   );

@@ -7,10 +7,14 @@ export function isFunction(node: AnyNode | null | undefined): node is AnyNode & 
 
 /** The program's top-level functions, and which of them it leaves for us to call. */
 export class EntryPoints {
+  /** The functions that were looked at, and that nothing uses. Hiding a use of one changes `entry`. */
+  readonly candidates: string[] = [];
+  /** What to call, if it is a function, for the program's result. */
+  readonly entry: string | undefined;
   readonly #block: BlockStatement;
   readonly #values = new Map<string, AnyNode | null | undefined>();
 
-  constructor(block: BlockStatement) {
+  constructor(block: BlockStatement, defaultExport: string | undefined) {
     this.#block = block;
     for (const statement of block.body) {
       if (statement.type === "FunctionDeclaration") this.#values.set(statement.id.name, statement);
@@ -19,6 +23,8 @@ export class EntryPoints {
         if (id.type === "Identifier") this.#values.set(id.name, init);
       }
     }
+    const name = defaultExport ?? (this.functionNamed("main") && "main");
+    this.entry = name === undefined ? this.#loneFunction() : this.#ifUnused(name);
   }
 
   functionNamed(name: string): FunctionNode | undefined {
@@ -26,21 +32,24 @@ export class EntryPoints {
     return value?.type === "FunctionDeclaration" || isFunction(value) ? value : undefined;
   }
 
-  /** The default export if the program does not use it, or else a `main` that it does not use. */
-  uncalled(defaultExport: string | undefined): string | undefined {
-    if (defaultExport === undefined && !this.functionNamed("main")) return this.#loneFunction();
-    const name = defaultExport ?? "main";
+  #ifUnused(name: string): string | undefined {
     const value = this.#values.get(name);
     // In `export default run`, the mention of `run` is no use of it.
     const alias = value?.type === "Identifier" && this.functionNamed(value.name) ? value : undefined;
-    return this.#usedFunctions(alias).has(alias?.name ?? name) ? undefined : name;
+    const target = alias?.name ?? name;
+    if (this.#usedFunctions(alias).has(target)) return undefined;
+    this.candidates.push(target);
+    return name;
   }
 
   /** In a program that otherwise does nothing, the one function that nothing calls. */
   #loneFunction(): string | undefined {
     if (!this.#block.body.every(isInert)) return undefined;
     const used = this.#usedFunctions(undefined);
-    const [name, other] = this.#values.keys().filter((name) => this.functionNamed(name) && !used.has(name));
+    for (const name of this.#values.keys()) {
+      if (this.functionNamed(name) && !used.has(name)) this.candidates.push(name);
+    }
+    const [name, other] = this.candidates;
     if (name === undefined || other !== undefined) return undefined;
     return this.functionNamed(name)?.params.every(({ type }) => type === "AssignmentPattern")
       ? name

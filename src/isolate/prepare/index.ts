@@ -24,8 +24,9 @@ export default function prepare(text: string): Prepared {
     if (typeScript !== undefined) stripped = { typeScript, code, body };
     return { body };
   } catch (error) {
-    if (!(error instanceof ProgramError)) throw error;
-    return { error: { name: "SyntaxError", message: error.message, line: error.line } };
+    // Anything else is a stack overflow, on a program nested thousands deep.
+    const line = error instanceof ProgramError ? error.line : undefined;
+    return { error: { name: "SyntaxError", message: (error as Error).message, line } };
   }
 }
 

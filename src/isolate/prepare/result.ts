@@ -1,11 +1,10 @@
 import type { BlockStatement, Expression, ExpressionStatement, Statement } from "acorn";
 import type { Edits } from "./edits";
-import { EntryPoints, isFunction } from "./entry-point";
+import { type EntryPoints, isFunction } from "./entry-point";
 
 /** Makes a program with no `return` give what its author meant it to. Returns the code to put after it. */
-export function giveResult(block: BlockStatement, defaultExport: string | undefined, edits: Edits): string {
-  const entries = new EntryPoints(block);
-  const entry = entries.uncalled(defaultExport);
+export function giveResult(block: BlockStatement, entries: EntryPoints, edits: Edits): string {
+  const { entry } = entries;
   if (entry !== undefined) return `;return typeof ${entry}==="function"?${entry}():${entry}`;
 
   const last = lastOf(block.body);

@@ -1,8 +1,24 @@
-import { type BlockStatement, type FunctionDeclaration, type Options, type Position, parse } from "acorn";
-import { recursive, simple } from "acorn-walk";
+import {
+  type BlockStatement,
+  type FunctionDeclaration,
+  type Function as FunctionNode,
+  type Options,
+  type Position,
+  type Program,
+  parse,
+} from "acorn";
+import { findNodeAround, recursive, simple } from "acorn-walk";
 import { NO_MODULES } from "../../wire/no-modules";
+import { MAYBE_IMPORT } from "../as-written";
 import { Edits } from "./edits";
+import { EntryPoints } from "./entry-point";
+import { outlineOf } from "./outline";
 import { giveResult } from "./result";
+
+interface Tree {
+  block: BlockStatement;
+  entries: EntryPoints;
+}
 
 const OPTIONS: Options = { ecmaVersion: "latest", allowImportExportEverywhere: true };
 const HEAD = "async function $(){";
@@ -11,13 +27,15 @@ const TAIL = "\n}";
 /** Gives a function body that lacks a `return` its result, and rewrites what a body cannot hold. */
 export function rewrite(code: string, defaultExport: string | undefined): string {
   const source = HEAD + code + TAIL;
-  const block = parseBody(source);
+  const hasImport = MAYBE_IMPORT.test(code);
+  const tree = (!hasImport && treeOfOutline(code, defaultExport)) || treeOf(source, defaultExport);
   // The engine will say what is wrong with it.
-  if (!block) return code;
+  if (!tree) return code;
 
+  const { block, entries } = tree;
   const edits = new Edits(source);
-  if (code.includes("import")) replaceImports(block, edits);
-  const ending = returns(block) ? "" : giveResult(block, defaultExport, edits);
+  if (hasImport) replaceImports(block, edits);
+  const ending = returns(block) ? "" : giveResult(block, entries, edits);
   const body = edits.apply().slice(HEAD.length, -1) + ending;
   // The pump puts a statement before the body, after which a directive is none.
   const strict = block.body.some(
@@ -34,13 +52,27 @@ export function placeOfSyntaxError(code: string): Position | undefined {
   }
 }
 
-function parseBody(source: string): BlockStatement | undefined {
+function treeOf(source: string, defaultExport: string | undefined): Tree | undefined {
+  let statements: Program["body"];
   try {
-    const { body } = parse(source, OPTIONS);
-    return body.length === 1 ? (body[0] as FunctionDeclaration).body : undefined;
+    statements = parse(source, OPTIONS).body;
   } catch {
     return undefined;
   }
+  if (statements.length > 1) return undefined;
+  const block = (statements[0] as FunctionDeclaration).body;
+  return { block, entries: new EntryPoints(block, defaultExport) };
+}
+
+/** Undefined unless it is sure to lead to the same result as the whole tree. */
+function treeOfOutline(code: string, defaultExport: string | undefined): Tree | undefined {
+  const outline = outlineOf(code);
+  const tree = outline && treeOf(HEAD + outline.code + TAIL, defaultExport);
+  if (!tree) return undefined;
+  const brace = HEAD.length + outline.at;
+  const owner = findNodeAround(tree.block, brace + 1, "Function")?.node as FunctionNode | undefined;
+  if (owner?.body.start !== brace || owner.body.type !== "BlockStatement") return undefined;
+  return tree.entries.candidates.some((name) => outline.hidden.includes(name)) ? undefined : tree;
 }
 
 function returns(block: BlockStatement): boolean {
