@@ -18,6 +18,17 @@ export type OutputOf<Schema> = Schema extends TSchema
     ? Output
     : unknown;
 
+/** Without `returns`, the handler decides. */
+type ResultOf<Returns, Output> = Returns extends object ? OutputOf<Returns> : Output;
+
+/**
+ * Comes to `never`. But a handler is typed before `Returns` is known, and this keeps the compiler from
+ * widening its `"open"` to `string`, or its tuple to an array, which the schema's type would then refuse.
+ */
+type KeepingLiterals<Returns> = [Returns] extends [never] ? Literal : never;
+type Literal = "" | 0 | 0n | boolean | [] | Literal[] | { [key: string]: Literal };
+type Awaitable<Value> = Value | Promise<Value>;
+
 export interface ToolDefinition<Parameters, Returns, Output, Context = unknown> {
   name?: string;
   description: string;
@@ -25,7 +36,10 @@ export interface ToolDefinition<Parameters, Returns, Output, Context = unknown> 
   parameters: Parameters;
   /** Shown to the model. Results are not checked against it. */
   returns?: Returns;
-  handler(input: InputOf<Parameters>, call: ToolCallContext<Context>): Output | Promise<Output>;
+  handler(
+    input: InputOf<Parameters>,
+    call: ToolCallContext<Context>,
+  ): Awaitable<ResultOf<Returns, Output> | KeepingLiterals<Returns>>;
   deferred?: boolean;
   needsApproval?: NeedsApproval<InputOf<Parameters>, Context>;
   annotations?: Readonly<Record<string, unknown>>;
@@ -35,11 +49,11 @@ export interface ToolDefinition<Parameters, Returns, Output, Context = unknown> 
 export function defineTool<
   Parameters extends object,
   Returns extends object | undefined = undefined,
-  Output extends OutputOf<Returns> = OutputOf<Returns>,
+  Output = unknown,
   Context = unknown,
 >(
   definition: ToolDefinition<Parameters, Returns, Output, Context>,
-): SchemaTool<InputOf<Parameters>, Returns extends object ? OutputOf<Returns> : Output>;
+): SchemaTool<InputOf<Parameters>, ResultOf<Returns, Output>>;
 export function defineTool(definition: ToolDefinition<object, object, unknown>): SchemaTool {
   checkDefinition(definition);
   const { parameters, returns, ...fields } = definition;
@@ -116,7 +130,7 @@ function schemaFault(schema: unknown): string | undefined {
     const { jsonSchema, vendor } = schema["~standard"];
     return jsonSchema
       ? undefined
-      : `is a ${vendor} schema that cannot write JSON Schema: use zod 4.2 or later, or TypeBox`;
+      : `is a schema from ${vendor}, which cannot write JSON Schema: use zod 4.2 or later, or TypeBox`;
   }
   if (typeof schema !== "object" || schema === null || Array.isArray(schema)) {
     return "must be a TypeBox schema, a JSON Schema object or a zod schema, such as Type.Object({})";

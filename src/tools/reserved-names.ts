@@ -5,10 +5,10 @@ const KEYWORDS = `arguments await break case catch class const continue debugger
 const LANGUAGE_GLOBALS = `AggregateError Array ArrayBuffer AsyncDisposableStack Atomics BigInt BigInt64Array
   BigUint64Array Boolean DataView Date DisposableStack Error EvalError FinalizationRegistry Float16Array
   Float32Array Float64Array Function Infinity Int16Array Int32Array Int8Array Intl Iterator JSON Map Math NaN
-  Number Object Promise Proxy RangeError ReferenceError Reflect RegExp Set SharedArrayBuffer String
-  SuppressedError Symbol SyntaxError Temporal TypeError URIError Uint16Array Uint32Array Uint8Array
-  Uint8ClampedArray WeakMap WeakRef WeakSet decodeURI decodeURIComponent encodeURI encodeURIComponent escape
-  eval globalThis isFinite isNaN parseFloat parseInt undefined unescape`;
+  Number Object Promise Proxy RangeError ReferenceError Reflect RegExp Set ShadowRealm SharedArrayBuffer
+  String SuppressedError Symbol SyntaxError Temporal TypeError URIError Uint16Array Uint32Array Uint8Array
+  Uint8ClampedArray WeakMap WeakRef WeakSet WebAssembly decodeURI decodeURIComponent encodeURI
+  encodeURIComponent escape eval globalThis isFinite isNaN parseFloat parseInt undefined unescape`;
 
 const INHERITED_BY_THE_GLOBAL_OBJECT = `__defineGetter__ __defineSetter__ __lookupGetter__ __lookupSetter__
   __proto__ constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString valueOf`;

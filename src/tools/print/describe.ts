@@ -7,6 +7,7 @@ import { propertyKey, quoted } from "./text";
 
 const MAX_LITERAL_DEPTH = 6;
 const NULL = bare(atom("null"));
+const nullRefusals = new WeakMap<SchemaNode, boolean>();
 
 export const inputs = describerFor(true);
 export const outputs = describerFor(false);
@@ -62,10 +63,24 @@ function typeOf(node: SchemaNode, describer: Describer): Use {
   }
   const { shape, notes } = combined("intersection", typed);
   const type = facts.length > 0 ? { ...shape, mayBeEmpty: false } : shape;
+  const showsNull = isNullable && !(describer.isInput && refusesNull(node));
   return {
-    shape: isNullable ? combined("union", [bare(type), NULL]).shape : type,
+    shape: showsNull ? combined("union", [bare(type), NULL]).shape : type,
     notes: mergeNotes(notes, ...parts.filter(isUnknown).map(allNotes), { prose: [], facts }),
   };
+}
+
+/** A `type` that lists null may stand beside a combinator that does not. */
+function refusesNull(node: SchemaNode): boolean {
+  return cached(nullRefusals, node, () =>
+    [
+      node.kinds?.every((kind) => kind !== "null"),
+      node.values?.every((value) => value !== null),
+      node.allOf?.some(refusesNull),
+      node.anyOf?.every(refusesNull),
+      node.oneOf?.every(refusesNull),
+    ].includes(true),
+  );
 }
 
 function unionOf(branches: readonly SchemaNode[], describer: Describer): Use {

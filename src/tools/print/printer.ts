@@ -64,9 +64,9 @@ export class Printer {
       case "literals":
         return text;
       case "union":
-        return [...new Set(slots.map(({ use }) => this.type(use())))].join(" | ");
+        return [...new Set(this.#members(slots))].join(" | ");
       case "intersection":
-        return slots.map(({ use }) => this.type(use(), "union", "literals")).join(" & ");
+        return [...new Set(slots.map(({ use }) => this.type(use(), "union", "literals")))].join(" & ");
       case "array":
         return `${slots.map((slot) => this.#operand(slot))}[]`;
       case "tuple":
@@ -79,6 +79,15 @@ export class Printer {
       case "object":
         return this.#object(slots);
     }
+  }
+
+  /** Opens the unions inside a union, so that a member is not printed twice. */
+  #members(slots: readonly Slot[]): string[] {
+    return slots.flatMap((slot) => {
+      const use = slot.use();
+      const isOpen = use.shape.form === "union" && !this.#nameOf(use.shape) && !this.#notes(use);
+      return isOpen ? this.#members(use.shape.slots) : this.type(use);
+    });
   }
 
   #operand({ use }: Slot): string {

@@ -57,7 +57,14 @@ class Reader {
   }
 
   #drain(): SchemaNode[] {
-    for (const { raw, scope, node } of this.#queue) this.#fill(node, raw, scope);
+    for (const { raw, scope, node } of this.#queue) {
+      try {
+        this.#fill(node, raw, scope);
+      } catch {
+        // A schema is the user's object, whose getters may throw.
+        node.about = { broken: true };
+      }
+    }
     return this.#queue.splice(0).map(({ node }) => node);
   }
 
