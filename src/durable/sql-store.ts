@@ -5,6 +5,8 @@ import type { RunStore, StoredRun, StoredSession } from "./store";
 
 export type { RunStore } from "./store";
 
+/** Bun opens them all at once, and PostgreSQL allows a whole fleet 100 by default. */
+const MAX_CONNECTIONS = 3;
 const SWEEP_EVERY_MS = 60_000;
 /** A finished run's rows stay this long, emptied, so that a slower resume of it cannot write them anew. */
 const FENCE_MS = 3_600_000;
@@ -135,7 +137,7 @@ export class SqlStore implements RunStore, AsyncDisposable {
   }
 
   async #connect(): Promise<SQL> {
-    this.#sql ??= new SQL(this.#url);
+    this.#sql ??= new SQL(this.#url, { max: MAX_CONNECTIONS });
     const sql = this.#sql;
     this.#ready ??= prepareDatabase(sql, this.#url.startsWith("sqlite:")).catch(async (error) => {
       // The database may be back by the next call.

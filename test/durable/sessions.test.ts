@@ -1,0 +1,56 @@
+import { describe, expect, setDefaultTimeout, test } from "bun:test";
+import { sqlStore } from "../../src/durable/sql-store";
+import { backends } from "../support/backends";
+import { kindOf, plain, resultOf, sandboxes } from "../support/sandbox";
+import { gate } from "./support";
+
+setDefaultTimeout(30_000);
+
+describe.each(backends)("sessions on %s", (backend) => {
+  const sandbox = sandboxes(backend);
+
+  test("the prompt mentions state only where the host uses sessions", () => {
+    expect(sandbox({ sessions: true }).description).toContain("`state`");
+    expect(sandbox().description).not.toContain("state");
+  });
+
+  test("memory is bounded: the least recently used session expires, and the model is told", async () => {
+    const tool = sandbox({ limits: { maxSessionMemoryChars: 25_000 } });
+    const fill = (session) => resultOf(tool, 'state.s = "x".repeat(10000); return 1', { session });
+    const read = async (session) =>
+      JSON.parse(await tool.handler({ code: "return state.s?.length ?? 0" }, { session }));
+    await fill("a");
+    await fill("b");
+    await read("a");
+    await fill("c");
+    expect([await read("a"), await read("c")]).toEqual(Array(2).fill({ ok: true, result: 10000 }));
+    expect(await read("b")).toEqual({ ok: true, result: 0, note: expect.stringContaining("expired") });
+  });
+
+  test("a run that waits for its session can be refused or aborted, and other sessions go ahead", async () => {
+    const wait = gate();
+    const tool = sandbox({ tools: { wait: wait.tool }, limits: { maxQueued: 1 } });
+    const holding = tool.run("await wait(); return state.n = 1", { session: "a" });
+    await wait.entered;
+    const controller = new AbortController();
+    const waiting = kindOf(tool, "return state", { session: "a", signal: controller.signal });
+    expect(await kindOf(tool, "return state", { session: "a" })).toBe("busy");
+    expect(await resultOf(tool, "return state", { session: "b" })).toEqual({});
+    controller.abort();
+    expect(await waiting).toBe("aborted");
+    wait.open();
+    await holding;
+    expect(await resultOf(tool, "return state", { session: "a" })).toEqual({ n: 1 });
+  });
+
+  test("a tool may start a run in its caller's session", async () => {
+    const session = { session: "a" };
+    const tool = sandbox({ tools: { inner: plain(() => resultOf(tool, "return state.b = 2", session)) } });
+    await resultOf(tool, "state.a = 1; return await inner()", session);
+    expect(await resultOf(tool, "return state", session)).toEqual({ a: 1, b: 2 });
+  });
+});
+
+test.each([undefined, "", "runs.db", "mysql://localhost/runs"])("sqlStore refuses the URL %p", (url) => {
+  expect(() => sqlStore(url)).toThrow("sqlite:// or postgres://");
+});
