@@ -1,0 +1,64 @@
+import { expect, test } from "bun:test";
+import { Type } from "@sinclair/typebox";
+import { ToolInputError } from "../../src";
+import { object, refusalOf, toolOf } from "./support";
+
+const problemsOf = (schema, input) => refusalOf(toolOf(schema), input).match(/(?<=^- ).*/gm);
+
+test("an error gives the tool, the path, what was expected, what came and the signature", () => {
+  const tool = toolOf(Type.Object({ rows: Type.Array(Type.Object({ id: Type.Number() })) }), {
+    name: "save",
+  });
+  expect(() => tool.parse({}, "db.save")).toThrow(ToolInputError);
+  expect(() => tool.parse({}, "db.save")).toThrow("Invalid input for db.save:");
+  expect(refusalOf(tool, { rows: [{ id: 1 }, { id: "2" }] }).split("\n")).toEqual([
+    "Invalid input for save:",
+    '- input.rows[1].id: expected number, got string "2"',
+    "Signature: (input: { rows: { id: number }[] }) => Promise<unknown>",
+  ]);
+});
+
+const Pet = Type.Union([
+  Type.Object({ kind: Type.Literal("cat"), lives: Type.Number() }),
+  Type.Object({ kind: Type.Literal("dog"), bark: Type.String() }),
+]);
+
+test.each([
+  [Type.String(), undefined, "input.v: expected string (required), got nothing"],
+  [Type.Integer({ maximum: 5 }), 6, "input.v: expected integer (max 5), got number 6"],
+  [Type.String({ format: "email" }), "me", 'input.v: expected string (email), got string "me"'],
+  [{ enum: ["a", "b"] }, "c", 'input.v: expected "a" | "b", got string "c"'],
+  [Type.Union([Type.Literal("a"), Type.Null()]), [], 'input.v: expected "a" | null, got an array of 0'],
+  [Type.String(), new Date(0), "input.v: expected string, got Date 1970-01-01T00:00:00.000Z"],
+  [Type.Record(Type.String(), Type.Null()), { "a/b": 1 }, 'input.v["a/b"]: expected null, got number 1'],
+  [
+    Type.Object({ id: Type.Optional(Type.Null()) }, { additionalProperties: false }),
+    { Id: 1 },
+    "input.v.Id: unknown property; the properties are id",
+  ],
+  [Pet, { kind: "dog", bark: 1 }, "input.v.bark: expected string, got number 1"],
+  [
+    Type.Union([Type.String({ maxLength: 1 }), Type.Null()]),
+    "ab",
+    'input.v: expected string (maxLength 1) | null, got string "ab"',
+  ],
+])("problem %#", (v, value, problem) => {
+  expect(problemsOf(object({ v }), { v: value })).toEqual([problem]);
+});
+
+test("a positional argument is told to be an object", () => {
+  expect(problemsOf(Type.Object({ id: Type.String() }), "7")).toEqual([
+    'input: expected object with id, got string "7"',
+  ]);
+});
+
+test("eight problems are listed, and more are only mentioned", () => {
+  const schema = Type.Object({ v: Type.Array(Type.String()) });
+  expect(problemsOf(schema, { v: Array(8).fill(1) })).toHaveLength(8);
+  expect(problemsOf(schema, { v: Array(9).fill(1) }).slice(8)).toEqual(["and more"]);
+});
+
+test("an error stays short for a huge value or schema", () => {
+  const tool = toolOf(object({ v: { enum: Array.from({ length: 5000 }, (_, index) => `value${index}`) } }));
+  expect(refusalOf(tool, { v: "a".repeat(1e6) }).length).toBeLessThan(5000);
+});

@@ -1,0 +1,117 @@
+import { describe, expect, test } from "bun:test";
+import Type from "typebox";
+import { z } from "zod";
+import { refusalOf, toolOf } from "./support";
+
+describe("zod 4", () => {
+  const Search = z.object({
+    query: z.string().min(1).describe("Words"),
+    order: z.enum(["new", "old"]).default("new"),
+    to: z.email().nullish(),
+    page: z.int().optional(),
+  });
+
+  test.each([
+    ["itself", Search],
+    ["its 2020-12 output", z.toJSONSchema(Search, { io: "input" })],
+    ["its draft-07 output", z.toJSONSchema(Search, { io: "input", target: "draft-7" })],
+  ])("%s gives the signature, the defaults and the errors", (_, schema) => {
+    const tool = toolOf(schema);
+    expect(tool.tsSignature.split("\n")).toEqual([
+      "(input: {",
+      " query: string // Words (minLength 1)",
+      ' order?: "new" | "old" // default "new"',
+      " to?: string | null // email",
+      " page?: number // integer",
+      "}) => Promise<unknown>",
+    ]);
+    expect(tool.parse({ query: "a" })).toEqual({ query: "a", order: "new" });
+    expect(refusalOf(tool, { query: "a", to: "me" })).toMatch(/input\.to: .*email.*got string "me"/);
+  });
+
+  test("transforms, async refinements and types beyond JSON work", async () => {
+    const name = z.string().refine(async (text) => text !== "root", "is taken");
+    const tool = toolOf(z.object({ name, at: z.date(), size: z.string().transform(Number) }));
+    expect(tool.tsSignature).toBe("(input: { name: string; at: Date; size: string }) => Promise<unknown>");
+    const at = new Date(0);
+    expect(await tool.execute({ name: "a", at, size: "1" })).toEqual({ name: "a", at, size: 1 });
+    await expect(tool.execute({ name: "root", at, size: "1" })).rejects.toThrow("input.name: is taken");
+  });
+
+  test("a recursive schema is a named type", () => {
+    const Folder = z
+      .object({
+        get folders() {
+          return z.array(Folder);
+        },
+      })
+      .meta({ id: "Folder" });
+    expect(toolOf(z.object({ top: Folder })).tsSignature).toBe(
+      "(input: { top: Folder }) => Promise<unknown>;\ntype Folder = { folders: Folder[] }",
+    );
+  });
+});
+
+describe("TypeBox 1", () => {
+  test("objects, records, tuples and cyclic types", () => {
+    const Link = Type.Cyclic({ Link: Type.Object({ next: Type.Optional(Type.Ref("Link")) }) }, "Link");
+    const tool = toolOf(
+      Type.Object({
+        link: Link,
+        pair: Type.Tuple([Type.String(), Type.BigInt()]),
+        flags: Type.Record(Type.String(), Type.Enum(["on", "off"])),
+      }),
+    );
+    expect(tool.tsSignature).toBe(
+      '(input: { link: Link; pair: [string, bigint]; flags: Record<string, "on" | "off"> }) => Promise<unknown>;\ntype Link = { next?: Link }',
+    );
+    const input = { link: { next: {} }, pair: ["", 1n], flags: { a: "on" } };
+    expect(tool.parse(input)).toEqual(input);
+    expect(refusalOf(tool, { ...input, link: { next: { next: 1 } } })).toContain("input.link.next.next");
+  });
+
+  test("Refine and Codec run", () => {
+    const Even = Type.Refine(
+      Type.Number(),
+      (n) => n % 2 === 0,
+      () => "must be even",
+    );
+    const Size = Type.Codec(Type.String()).Decode(Number).Encode(String);
+    const tool = toolOf(Type.Object({ even: Even, size: Size }));
+    expect(tool.parse({ even: 2, size: "3" })).toEqual({ even: 2, size: 3 });
+    expect(refusalOf(tool, { even: 1, size: "3" })).toContain("input.even: must be even");
+  });
+});
+
+test("Pydantic's titles, optionals and enums", () => {
+  const Color = { $ref: "#/$defs/Color" };
+  const tool = toolOf({
+    title: "PaintArguments",
+    type: "object",
+    $defs: { Color: { title: "Color", type: "string", enum: ["red", "blue"] } },
+    properties: {
+      color: { ...Color, default: "red" },
+      page_size: {
+        anyOf: [{ type: "integer", minimum: 1 }, { type: "null" }],
+        default: null,
+        title: "Page Size",
+      },
+      counts: {
+        type: "object",
+        additionalProperties: { type: "number" },
+        propertyNames: Color,
+        title: "Counts",
+      },
+    },
+    required: ["counts"],
+  });
+  expect(tool.tsSignature.split("\n")).toEqual([
+    "(input: {",
+    ' color?: "red" | "blue" // default "red"',
+    " page_size?: number | null // default null, integer, min 1",
+    ' counts: Record<string, number> // keys: "red" | "blue"',
+    "}) => Promise<unknown>",
+  ]);
+  expect(tool.parse({ counts: { red: 1 } })).toEqual({ color: "red", page_size: null, counts: { red: 1 } });
+  expect(refusalOf(tool, { counts: { green: 1 } })).toContain('expected keys that are "red" | "blue"');
+});
