@@ -4,6 +4,7 @@ import { codeInFences } from "./fences";
 import { compileError, toJavaScript } from "./javascript";
 import { ProgramError } from "./program-error";
 import { type Stripped, sourceLine } from "./source-line";
+import { showsReturn } from "./strip-types";
 
 export type Prepared = { body: string } | { error: { name: string; message: string; line?: number } };
 
@@ -19,8 +20,10 @@ export default function prepare(text: string): Prepared {
   stripped = undefined;
   try {
     const { code, typeScript, defaultExport } = toJavaScript(codeInFences(text).replace(/^(\s*)#!/, "$1//"));
-    const body =
-      !MAYBE_REWRITTEN.test(code) && provenToReturn(code) ? code : withTree().rewrite(code, defaultExport);
+    const complete =
+      !MAYBE_REWRITTEN.test(code) &&
+      ((typeScript !== undefined && showsReturn(code)) || provenToReturn(code));
+    const body = complete ? code : withTree().rewrite(code, defaultExport);
     if (typeScript !== undefined) stripped = { typeScript, code, body };
     return { body };
   } catch (error) {

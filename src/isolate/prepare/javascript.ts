@@ -47,11 +47,11 @@ export function compileError(body: string): string | undefined {
 type Body = Omit<JavaScript, "defaultExport">;
 
 function readBody(source: string): Body | Fault {
-  const isJavaScript = compileError(source) === undefined;
-  if (isJavaScript && !MAYBE_TYPE_ARGUMENTS.test(source)) return { code: source };
+  const ambiguous = MAYBE_TYPE_ARGUMENTS.test(source);
+  if (!ambiguous && compileError(source) === undefined) return { code: source };
   const code = stripTypes(source);
   if (typeof code === "string") return { code, typeScript: source };
-  return isJavaScript ? { code: source } : code;
+  return ambiguous && compileError(source) === undefined ? { code: source } : code;
 }
 
 /** A program may end in `{ a: 1, b: 2 }` or `async function () {}`, which parse only in parentheses. */
