@@ -2,7 +2,7 @@ import type { Static, StaticDecode, TSchema } from "@sinclair/typebox";
 import { type Outcome, parseStandard, ToolInputError } from "./input/outcome";
 import { loadParser, loadPrinter, once } from "./lazy";
 import { isStandardSchema, type StandardSchema, toJsonSchema } from "./standard-schema";
-import type { ExecuteOptions, NeedsApproval, SchemaTool, ToolCallContext } from "./types";
+import type { ApplyDefaults, ExecuteOptions, NeedsApproval, SchemaTool, ToolCallContext } from "./types";
 
 /** What a handler is given: the schema's type after defaults and transforms. */
 export type InputOf<Schema> = Schema extends TSchema
@@ -40,6 +40,8 @@ export interface ToolDefinition<Parameters, Returns, Output, Context = unknown> 
     input: InputOf<Parameters>,
     call: ToolCallContext<Context>,
   ): Awaitable<ResultOf<Returns, Output> | KeepingLiterals<Returns>>;
+  /** `"required"` suits a tool that forwards to a server, where a default sent in an update overwrites data. */
+  applyDefaults?: ApplyDefaults;
   deferred?: boolean;
   needsApproval?: NeedsApproval<InputOf<Parameters>, Context>;
   annotations?: Readonly<Record<string, unknown>>;
@@ -56,14 +58,14 @@ export function defineTool<
 ): SchemaTool<InputOf<Parameters>, ResultOf<Returns, Output>>;
 export function defineTool(definition: ToolDefinition<object, object, unknown>): SchemaTool {
   checkDefinition(definition);
-  const { parameters, returns, ...fields } = definition;
+  const { parameters, returns, applyDefaults, ...fields } = definition;
   const inputSchema = once(() => toJsonSchema(parameters, "input"));
   const outputSchema = once(() => returns && toJsonSchema(returns, "output"));
   const signature = once(() => loadPrinter().printSignature(tool));
   const parser = once<(args: unknown) => Outcome | Promise<Outcome>>(() =>
     isStandardSchema(parameters)
       ? (args) => parseStandard(parameters, args)
-      : loadParser().parserFor(parameters),
+      : loadParser().parserFor(parameters, applyDefaults),
   );
   const inputFrom = (outcome: Outcome, calledAs: string | undefined) => {
     if (outcome.problems) throw new ToolInputError(calledAs, outcome.problems, signature());
@@ -87,6 +89,7 @@ export function defineTool(definition: ToolDefinition<object, object, unknown>):
         ? outcome.then((settled) => inputFrom(settled, calledAs))
         : inputFrom(outcome, calledAs);
     },
+    prepare: () => void parser(),
     execute(args, call) {
       // A copy such as `{ ...tool, needsApproval: true }` runs by its own fields.
       return execute(this?.parse === tool.parse ? this : tool, args, call);
@@ -117,6 +120,9 @@ function checkDefinition(definition: ToolDefinition<object, object, unknown>): v
   };
   if (typeof definition?.description !== "string") refuse("description must be a string");
   if (typeof definition.handler !== "function") refuse("handler must be a function");
+  if (![undefined, "all", "required"].includes(definition.applyDefaults)) {
+    refuse('applyDefaults must be "all" or "required"');
+  }
   for (const field of definition.returns === undefined
     ? (["parameters"] as const)
     : (["parameters", "returns"] as const)) {

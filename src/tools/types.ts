@@ -12,6 +12,9 @@ export interface ToolCallContext<Context = unknown> {
 export type NeedsApproval<Input = unknown, Context = unknown> =
   boolean | { check(input: Input, context: Context): boolean | Promise<boolean> }["check"];
 
+/** Which fields that a call leaves out get their default. */
+export type ApplyDefaults = "all" | "required";
+
 /** Positional arguments, a signature written by hand, no validation. */
 export interface CodeModeHostTool {
   description: string;
@@ -37,6 +40,8 @@ export interface SchemaTool<Input = unknown, Output = unknown> {
   handler(input: Input, call: ToolCallContext): Output | Promise<Output>;
   /** Applies defaults and validates. Throws an error that says how to fix the call. Async only if the schema is. */
   parse(args: unknown, calledAs?: string): Input | Promise<Input>;
+  /** Does now the loading and compiling that the first `parse` would. */
+  prepare?(): void;
   /** Parses, then runs the handler. Refuses a call that needs approval unless it is marked `approved`. */
   execute(args?: unknown, call?: ExecuteOptions): Promise<Output>;
 }

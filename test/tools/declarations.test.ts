@@ -96,8 +96,12 @@ describe("shared types", () => {
 
   test("tools that hold the same $defs read each definition once", () => {
     let reads = 0;
-    const count = (schema) =>
-      new Proxy(schema, { get: (target, key) => (key === "properties" && reads++, target[key]) });
+    const count = ({ properties }) => ({
+      get properties() {
+        reads++;
+        return properties;
+      },
+    });
     const readsFor = (tools) => {
       reads = 0;
       const $defs = { User: count(named()), Unused: count(numbered()) };

@@ -29,6 +29,7 @@ test.each([
   [{ description: undefined }, "description must be a string"],
   [{ handler: undefined }, "handler must be a function"],
   [{ parameters: undefined }, "parameters must be a TypeBox schema"],
+  [{ applyDefaults: false }, 'applyDefaults must be "all" or "required"'],
   [{ returns: "string" }, "returns must be a TypeBox schema"],
   [{ parameters: { id: Type.String() } }, "parameters is a record of fields"],
   [{ parameters: { id: z.string() } }, "parameters is a record of fields"],
@@ -45,6 +46,8 @@ test("a schema is not read until the tool is used", () => {
   const tool = toolOf(Object.defineProperty({ type: "object" }, "properties", { get: read }));
   catalogOf({ tool });
   expect(read).not.toHaveBeenCalled();
+  tool.prepare();
+  expect(read).toHaveBeenCalled();
   expect(tool.parse({})).toEqual({ limit: 10 });
   const reads = read.mock.calls.length;
   tool.parse({});

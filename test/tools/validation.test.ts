@@ -121,6 +121,12 @@ describe("defaults", () => {
     expect(sent).toStrictEqual({ more: [{ size: 0 }, { size: undefined }] });
   });
 
+  test("can be kept to required fields", () => {
+    const archived = Type.Optional(Type.Boolean({ default: true }));
+    const tool = toolOf(Type.Object({ archived, page: Page }), { applyDefaults: "required" });
+    expect(tool.parse({ page: {} })).toStrictEqual({ page: { size: 10, tags: [] } });
+  });
+
   test("are made anew for each call", () => {
     const tool = toolOf(Page);
     tool.parse({}).tags.push("kept");

@@ -1,5 +1,6 @@
 import { cached } from "../lazy";
 import { defaultOf, type SchemaNode } from "../schema/node";
+import type { ApplyDefaults } from "../types";
 import { childrenOf, type Fields, isFields, nodesLeadingTo, rewriteChildren } from "./rewrite";
 import { accepts } from "./validator";
 
@@ -11,9 +12,14 @@ interface Plan {
 }
 
 /** Gives a function that returns a value with its defaults, or nothing if the schema has none. */
-export function defaultsFor(root: SchemaNode): ((value: unknown) => unknown) | undefined {
+export function defaultsFor(
+  root: SchemaNode,
+  which: ApplyDefaults,
+): ((value: unknown) => unknown) | undefined {
   const fieldsOf = (node: SchemaNode) =>
-    [...(node.properties ?? [])].filter(([, field]) => defaultOf(field) !== undefined);
+    [...(node.properties ?? [])].filter(
+      ([key, field]) => defaultOf(field) !== undefined && (which === "all" || node.required?.includes(key)),
+    );
   const relevant = nodesLeadingTo(root, (node) => fieldsOf(node).length > 0);
   if (relevant.size === 0) return undefined;
   const plans = new Map<SchemaNode, Plan>();

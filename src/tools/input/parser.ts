@@ -1,15 +1,16 @@
 import { type SchemaNode, withoutAliases } from "../schema/node";
 import { readSchema } from "../schema/read";
+import type { ApplyDefaults } from "../types";
 import { DecodeFailure, decoderFor } from "./decode";
 import { defaultsFor } from "./defaults";
 import type { Outcome } from "./outcome";
 import { testFor, withVerdicts } from "./validator";
 
 /** Applies a JSON Schema's defaults, validates, then runs its transforms. The argument is left as it was. */
-export function parserFor(schema: object): (args: unknown) => Outcome {
+export function parserFor(schema: object, applyDefaults: ApplyDefaults = "all"): (args: unknown) => Outcome {
   const root = inputNode(readSchema(schema));
   const isValid = testFor(root);
-  const withDefaults = defaultsFor(root);
+  const withDefaults = defaultsFor(root, applyDefaults);
   const decode = decoderFor(root);
 
   const parse = (args: unknown): Outcome => {

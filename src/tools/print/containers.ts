@@ -1,3 +1,4 @@
+import { once } from "../lazy";
 import { constraintsOf, patternText, valuesText } from "../schema/facts";
 import { ANYTHING, defaultOf, hasOnly, NOTHING, type SchemaNode, withoutAliases } from "../schema/node";
 import { mergeNotes, withoutEcho } from "./notes";
@@ -41,10 +42,10 @@ export function objectShape(node: SchemaNode, describer: Describer): Shape {
   }
   const slots = Array.from(fields, ([key, child]): Slot => {
     const isOptional = !required.has(key) || (describer.isInput && defaultOf(child) !== undefined);
-    const use = () => {
+    const use = once(() => {
       const { shape, notes } = describer.use(child);
       return { shape, notes: withoutEcho(notes, key, child) };
-    };
+    });
     return { label: propertyKey(key) + (isOptional ? "?" : ""), use };
   });
   const mayBeEmpty = slots.every(isOptionalField) && !node.bounds?.minProperties;
@@ -52,17 +53,14 @@ export function objectShape(node: SchemaNode, describer: Describer): Shape {
 
   const isClosed = (node.additionalProperties ?? node.unevaluatedProperties) === NOTHING;
   const values = others.length > 0 ? others : [isClosed ? NOTHING : ANYTHING];
-  let index: Use | undefined;
-  const use = () => {
-    index ??= indexType(values.map(describer.use), slots);
-    return index;
-  };
+  const use = once(() => indexType(values.map(describer.use), slots));
   const form = slots.length > 0 ? "object" : "record";
   return { form, slots: [...slots, { label: INDEX_LABEL, use }], mayBeEmpty };
 }
 
 /** What an object asks of keys that it does not list. */
 export function keyFactsOf({ patternProperties, propertyNames }: SchemaNode): string[] {
+  if (!patternProperties && !propertyNames) return [];
   const patterns = [...(patternProperties?.keys() ?? [])].filter(
     ({ source }) => !MATCHES_ANY_KEY.test(source),
   );

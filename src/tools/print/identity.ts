@@ -20,7 +20,9 @@ interface Visit {
 const identities = new WeakMap<Shape, Identity>();
 
 export function identityOf(shape: Shape): Identity {
-  if (!identities.has(shape)) identifyFrom(shape);
+  const known = identities.get(shape);
+  if (known) return known;
+  identifyFrom(shape);
   return identities.get(shape) as Identity;
 }
 
@@ -69,18 +71,21 @@ function visitOf(shape: Shape, order: number): Visit {
 /** In a cycle, members take in their children's hashes until that tells no more of them apart. */
 function identifyComponent(members: Visit[]): void {
   const isRecursive = members.length > 1 || members.some(({ shape, children }) => children.includes(shape));
-  let hashes = new Map<Shape, string>();
-  const hashOf = (shape: Shape) => identities.get(shape)?.fingerprint ?? hashes.get(shape);
+  let hashes: Map<Shape, string> | undefined;
+  const hashOf = (shape: Shape) => identities.get(shape)?.fingerprint ?? hashes?.get(shape);
+  const withChildren = ({ label, children }: Visit) => hash(`${label}:${children.map(hashOf)}`);
+  if (!isRecursive) {
+    for (const only of members) identities.set(only.shape, { fingerprint: withChildren(only), isRecursive });
+    return;
+  }
   let distinct = new Set<string>();
   let before: number;
   do {
     before = distinct.size;
-    hashes = new Map(
-      members.map(({ shape, label, children }) => [shape, hash(`${label}:${children.map(hashOf)}`)]),
-    );
+    hashes = new Map(members.map((member) => [member.shape, withChildren(member)]));
     distinct = new Set(hashes.values());
-  } while (isRecursive && distinct.size > before);
-  const whole = isRecursive ? hash([...distinct].sort().join()) : "";
+  } while (distinct.size > before);
+  const whole = hash([...distinct].sort().join());
   for (const [shape, own] of hashes) identities.set(shape, { fingerprint: own + whole, isRecursive });
 }
 

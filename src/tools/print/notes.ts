@@ -26,9 +26,11 @@ export function notesOf(node: SchemaNode): Notes {
 }
 
 export function mergeNotes(...all: readonly Notes[]): Notes {
+  const said = all.filter(({ prose, facts }) => prose.length + facts.length > 0);
+  if (said.length <= 1) return said[0] ?? NO_NOTES;
   return {
-    prose: [...new Set(all.flatMap(({ prose }) => prose))],
-    facts: [...new Set(all.flatMap(({ facts }) => facts))],
+    prose: [...new Set(said.flatMap(({ prose }) => prose))],
+    facts: [...new Set(said.flatMap(({ facts }) => facts))],
   };
 }
 

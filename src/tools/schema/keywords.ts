@@ -20,6 +20,14 @@ const KIND_ALIASES = new Map<unknown, Kind>([
   ["RegExp", "string"],
   ["void", "undefined"],
 ]);
+const OBJECT_KEYWORDS = [
+  "properties",
+  "required",
+  "patternProperties",
+  "dependencies",
+  "dependentRequired",
+  "dependentSchemas",
+];
 const RECORD_KEY = /^\^\(?\.\*\)?\$$/;
 const TYPEBOX_TRANSFORM = Symbol.for("TypeBox.Transform");
 
@@ -58,7 +66,7 @@ export function readKeywords(raw: RawSchema, child: ReadChild): SchemaNode {
     node.prefixItems = Array.from(raw.items, child);
     if (isSubschema(raw.additionalItems)) node.items = child(raw.additionalItems);
   }
-  readObjectKeywords(raw, node, child);
+  if (OBJECT_KEYWORDS.some((keyword) => keyword in raw)) readObjectKeywords(raw, node, child);
   node.about = about;
   return node;
 }
@@ -111,6 +119,8 @@ function aboutOf(raw: RawSchema): About {
 
 function kindsOf(type: unknown): Kind[] | undefined {
   if (type === undefined) return undefined;
+  const only = KINDS.find((kind) => kind === type);
+  if (only) return [only];
   const names = (listOf(type) ?? [type]).map((name) => KIND_ALIASES.get(name) ?? name ?? "null");
   const kinds = KINDS.filter((kind) => names.includes(kind));
   return type !== null && kinds.length === new Set(names).size ? kinds : undefined;

@@ -84,4 +84,10 @@ const typeBox1 = defineTool({
 });
 
 const plain = { description, tsSignature: "(id: string) => Promise<string>", handler: (id: string) => id };
-const tools: ToolSet = { typeBox, inferred, withContext, plain, space: { zod, json, annotated, typeBox1 } };
+export const tools: ToolSet = {
+  typeBox,
+  inferred,
+  withContext,
+  plain,
+  space: { zod, json, annotated, typeBox1 },
+};
