@@ -26,7 +26,10 @@ const { expression } = fc.letrec((tie) => {
         (a) => `${a}.then((n) => echo([Date.now(), Math.random(), crypto.randomUUID()]).then(() => n))`,
       ),
       several.map((all) => `Promise.all([${all}]).then((ns) => ns.reduce((a, b) => a * 3 + b))`),
-      several.map((all) => `Promise.race([${all}]).then(echo).then(() => 0)`),
+      // The losers are awaited too: whether one runs after the program has failed depends on when it is approved.
+      several.map(
+        (all) => `((all) => Promise.race(all).then(echo).then(() => Promise.all(all)).then(size))([${all}])`,
+      ),
       fc.tuple(inner, inner, inner).map(([a, b, c]) => `${a}.then((n) => (n % 2 ? ${b} : ${c}))`),
     ),
   };
