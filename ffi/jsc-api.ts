@@ -1,4 +1,5 @@
 import { dlopen } from "bun:ffi";
+import { INSTALL_HINT } from "./library";
 
 // A JSValueRef is a boxed 64-bit value, which a `ptr` (a double) cannot hold.
 const value = "u64";
@@ -10,10 +11,14 @@ const FUNCTIONS = {
   JSGlobalContextRelease: { args: ["ptr"] },
   JSGlobalContextSetUnhandledRejectionCallback: { args: ["ptr", value, "ptr"] },
   JSEvaluateScript: { args: ["ptr", "ptr", "ptr", "ptr", "i32", "ptr"], returns: value },
+  JSScriptCreateFromString: { args: ["ptr", "ptr", "i32", "ptr", "ptr", "ptr"], returns: "ptr" },
+  JSScriptEvaluate: { args: ["ptr", "ptr", "ptr", "ptr"], returns: value },
+  JSScriptRelease: { args: ["ptr"] },
   JSObjectCallAsFunction: { args: ["ptr", value, "ptr", "usize", "ptr", "ptr"], returns: value },
   JSObjectMakeFunctionWithCallback: { args: ["ptr", "ptr", "ptr"], returns: value },
   JSStringCreateWithCharacters: { args: ["ptr", "usize"], returns: "ptr" },
   JSStringCreateWithUTF8CString: { args: ["ptr"], returns: "ptr" },
+  JSStringGetCharactersPtr: { args: ["ptr"], returns: "ptr" },
   JSStringGetLength: { args: ["ptr"], returns: "u32" },
   JSStringGetUTF8CString: { args: ["ptr", "ptr", "usize"], returns: "u32" },
   JSStringRelease: { args: ["ptr"] },
@@ -29,5 +34,9 @@ const FUNCTIONS = {
 export type JscApi = ReturnType<typeof dlopen<typeof FUNCTIONS>>["symbols"];
 
 export function openJscApi(path: string): JscApi {
-  return dlopen(path, FUNCTIONS).symbols;
+  try {
+    return dlopen(path, FUNCTIONS).symbols;
+  } catch (error) {
+    throw new Error(`${(error as Error).message}. ${INSTALL_HINT}`);
+  }
 }

@@ -1,30 +1,35 @@
-import { JSCallback, type Pointer, read, toArrayBuffer } from "bun:ffi";
+import { JSCallback, type Pointer, read } from "bun:ffi";
 import { type JscApi, openJscApi } from "./jsc-api";
 import { createString, takeString } from "./jsc-strings";
-import { errnoAddress } from "./libc";
 import { setNativeEnvironment } from "./process";
 
 /** The one function that a context can call. Only numbers and text pass through it. */
 export type Outlet = (op: number, id: number, text: string) => string | undefined;
 
-const ENOMEM = 12;
+interface Vm {
+  group: Pointer;
+  /** A context in which no code runs. */
+  keeper: Pointer;
+  /** A function of the keeper's. */
+  placeholder: bigint;
+  boot: Pointer;
+}
 
 /** The system's JavaScriptCore with one VM. A process can hold only one of these. */
 export class JavaScriptCore {
   readonly #api: JscApi;
+  readonly #boot: string;
   readonly #callback: JSCallback;
-  readonly #errno = new Int32Array(toArrayBuffer(errnoAddress(), 0, 4));
-  #group: Pointer;
-  #allocationFailed = false;
+  #vm: Vm;
 
-  constructor(path: string, settings: Record<string, string | number>, outlet: Outlet) {
+  /** `boot` evaluates to a function that takes the outlet and returns a context's entry point. */
+  constructor(path: string, settings: Record<string, string | number>, boot: string, outlet: Outlet) {
     setNativeEnvironment(settings);
+    this.#boot = boot;
     const api = openJscApi(path);
     this.#api = api;
-    this.#group = api.JSContextGroupCreate() as Pointer;
     this.#callback = new JSCallback(
       (context: Pointer, _callee: Pointer, _this: Pointer, _count: number, args: Pointer): bigint => {
-        this.#allocationFailed ||= this.#errno[0] === ENOMEM;
         const text = api.JSValueToStringCopy(context, read.u64(args, 16), null) as Pointer;
         const answer = outlet(
           api.JSValueToNumber(context, read.u64(args, 0), null),
@@ -36,24 +41,33 @@ export class JavaScriptCore {
       },
       { args: ["ptr", "ptr", "ptr", "u32", "ptr", "ptr"], returns: "u64" },
     );
+    this.#vm = this.#createVm();
   }
 
-  /** Whether the system refused memory since the last context was made. */
-  get allocationFailed(): boolean {
-    return this.#allocationFailed;
-  }
-
-  /** `boot` evaluates to a function that takes the outlet and returns the context's entry point. */
-  createContext(boot: string): JscContext {
-    this.#errno[0] = 0;
-    this.#allocationFailed = false;
-    return new JscContext(this.#api, this.#group, boot, this.#callback.ptr as Pointer);
+  createContext(): JscContext {
+    return new JscContext(this.#api, this.#vm, this.#callback.ptr as Pointer);
   }
 
   /** Contexts must be disposed first. */
   replaceVm(): void {
-    this.#api.JSContextGroupRelease(this.#group);
-    this.#group = this.#api.JSContextGroupCreate() as Pointer;
+    this.#api.JSScriptRelease(this.#vm.boot);
+    this.#api.JSGlobalContextRelease(this.#vm.keeper);
+    this.#api.JSContextGroupRelease(this.#vm.group);
+    this.#vm = this.#createVm();
+  }
+
+  #createVm(): Vm {
+    const api = this.#api;
+    const group = api.JSContextGroupCreate() as Pointer;
+    const keeper = api.JSGlobalContextCreateInGroup(group, null) as Pointer;
+    const placeholder = api.JSObjectMakeFunctionWithCallback(keeper, null, this.#callback.ptr);
+    api.JSValueProtect(keeper, placeholder);
+    const [url, source] = [createString(api, "runtime"), createString(api, this.#boot)];
+    const boot = api.JSScriptCreateFromString(group, url, 1, source, null, null) as Pointer | null;
+    api.JSStringRelease(url);
+    api.JSStringRelease(source);
+    if (boot === null) throw new Error("The guest's runtime does not compile on this JavaScriptCore");
+    return { group, keeper, placeholder, boot };
   }
 }
 
@@ -71,15 +85,16 @@ const exception = new BigUint64Array(1);
 export class JscContext {
   readonly #api: JscApi;
   readonly #entry: bigint;
+  readonly #placeholder: bigint;
   #pointer: Pointer | undefined;
   #refused = "";
 
-  constructor(api: JscApi, group: Pointer, boot: string, callback: Pointer) {
+  constructor(api: JscApi, { group, placeholder, boot }: Vm, callback: Pointer) {
     this.#api = api;
+    this.#placeholder = placeholder;
     const context = api.JSGlobalContextCreateInGroup(group, null) as Pointer;
     this.#pointer = context;
-    const start = this.#evaluate(boot, "runtime");
-    if (start === 0n) throw new Error("The guest's runtime does not compile on this JavaScriptCore");
+    const start = api.JSScriptEvaluate(context, boot, null, null);
     // The collector cannot see values that only Bun holds.
     api.JSValueProtect(context, start);
     callArguments[0] = api.JSObjectMakeFunctionWithCallback(context, null, callback);
@@ -130,6 +145,8 @@ export class JscContext {
 
   [Symbol.dispose](): void {
     const context = this.#alive();
+    // The engine holds this callback strongly, so the context's own would keep the context for ever.
+    this.#api.JSGlobalContextSetUnhandledRejectionCallback(context, this.#placeholder, null);
     this.#api.JSValueUnprotect(context, this.#entry);
     this.#api.JSGlobalContextRelease(context);
     this.#pointer = undefined;

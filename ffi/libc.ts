@@ -15,7 +15,7 @@ export function bindLibc<const Functions extends Record<string, FFIFunction>>(
 const ERRNO_FUNCTION = isLinux ? "__errno_location" : "__error";
 const libc = bindLibc({ [ERRNO_FUNCTION]: { returns: "ptr" }, sched_yield: { returns: "i32" } });
 
-export function errnoAddress(): Pointer {
+function errnoAddress(): Pointer {
   return libc()[ERRNO_FUNCTION]?.() as Pointer;
 }
 

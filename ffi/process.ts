@@ -1,7 +1,9 @@
+import { toBuffer } from "bun:ffi";
 import { bindLibc, checked, cString } from "./libc";
 
 const libc = bindLibc({
   setenv: { args: ["ptr", "ptr", "i32"], returns: "i32" },
+  getenv: { args: ["ptr"], returns: "ptr" },
   signal: { args: ["i32", "ptr"], returns: "ptr" },
 });
 const linux = bindLibc({
@@ -22,6 +24,16 @@ const SIGILL_SIGTRAP_SIGABRT = [4, 5, 6];
 export function setNativeEnvironment(variables: Record<string, string | number>): void {
   for (const [name, value] of Object.entries(variables)) {
     checked("setenv", libc().setenv(cString(name), cString(String(value)), 1));
+  }
+}
+
+/** Erases the variables that the process was started with, also from what the kernel shows of it. */
+export function eraseEnvironment(): void {
+  for (const [name, value = ""] of Object.entries(process.env)) {
+    const address = libc().getenv(cString(name));
+    const lead = name.length + 1;
+    if (address) toBuffer(address, -lead, lead + Buffer.byteLength(value)).fill(0);
+    delete process.env[name];
   }
 }
 

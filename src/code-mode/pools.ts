@@ -26,10 +26,10 @@ export class Pools {
     this.#options = {
       ...limits,
       size: poolSize,
+      mayFallBack: backend === "auto",
       isolate: {
         hostPid: process.pid,
         library,
-        mayFallBack: backend === "auto",
         memoryBytes: memoryLimit * 2 ** 20,
         recycleAfter,
         limits: { maxValueChars, maxValueDepth, maxLogChars, maxStateChars },

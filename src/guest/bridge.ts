@@ -4,13 +4,17 @@ import type { Encode, EncodeOptions } from "../wire/encoder";
 import type { GuestLimits, Op as Ops, Outlet } from "../wire/messages";
 import type { Native } from "./module";
 
+type Substitute = NonNullable<EncodeOptions["substitute"]>;
+
 /** A context's only link to the outside. It lives in closures, out of a program's reach. */
 export interface Bridge {
   send: Outlet;
   native: Native;
   decode: Decode;
   /** Throws an error that gives the path to what cannot cross. */
-  encode(value: unknown, root: string, substitute?: EncodeOptions["substitute"], maxChars?: number): string;
+  encode(value: unknown, root: string, substitute?: Substitute, maxChars?: number): string;
+  /** Lets an instance with no fields to copy, above all a URL, cross as what its `toJSON` gives. */
+  asJson: Substitute;
   /** For reports: what cannot cross is described instead. */
   encodeLoosely(values: unknown[], maxChars: number): string;
   log(...values: unknown[]): void;
@@ -48,11 +52,13 @@ export function createBridge(
     throw error;
   };
 
-  function describe(value: unknown, uncopyable: string | undefined): { instead: unknown } | undefined {
-    if (uncopyable === undefined) return undefined;
-    const { toJSON } = value as { toJSON?: () => unknown };
-    return { instead: typeof toJSON === "function" ? apply(toJSON, value, []) : `[${uncopyable}]` };
-  }
+  const asJson: Substitute = (value, uncopyable) => {
+    const toJSON = uncopyable && (value as { toJSON?: unknown }).toJSON;
+    return typeof toJSON === "function" ? { instead: apply(toJSON as () => unknown, value, []) } : undefined;
+  };
+
+  const describe: Substitute = (value, uncopyable) =>
+    uncopyable === undefined ? undefined : (asJson(value, uncopyable) ?? { instead: `[${uncopyable}]` });
 
   function encodeLoosely(values: unknown[], maxChars: number): string {
     let items = "";
@@ -88,5 +94,5 @@ export function createBridge(
     return answer.length === 0 ? undefined : answer[0];
   };
 
-  return { send, native, decode, encode, encodeLoosely, log, limitErrors };
+  return { send, native, decode, encode, asJson, encodeLoosely, log, limitErrors };
 }

@@ -68,13 +68,8 @@ export function createOutcome(
   }
 
   function settleInResult(value: unknown, uncopyable: string | undefined): { instead: unknown } | undefined {
-    if (!apply(builtins.isPrototypeOf, types.Promise.prototype, [value])) {
-      // A URL, above all, is meant as its text.
-      const toJSON = uncopyable && (value as { toJSON?: unknown }).toJSON;
-      return typeof toJSON === "function"
-        ? { instead: apply(toJSON as () => unknown, value, []) }
-        : undefined;
-    }
+    if (!apply(builtins.isPrototypeOf, types.Promise.prototype, [value]))
+      return bridge.asJson(value, uncopyable);
     settled ??= new types.Map();
     const known: { instead: unknown } | undefined = apply(mapGet, settled, [value]);
     if (known) return known;

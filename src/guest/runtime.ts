@@ -12,10 +12,17 @@ export type Entry = (op: number | object, id: number, payload: unknown) => void;
  *
  * The guest runs this function from its source text, so it refers to nothing outside itself.
  */
-export function createRuntime(builtins: Builtins, Op: typeof Ops, bridge: Bridge, outcome: Outcome): Entry {
+export function createRuntime(
+  builtins: Builtins,
+  Op: typeof Ops,
+  bridge: Bridge,
+  outcome: Outcome,
+  globals: object,
+  rehearse: () => void,
+): Entry {
   const { define, types } = builtins;
   const { send, decode } = bridge;
-  const global = globalThis as unknown as Record<string, Record<string, unknown>>;
+  const global = globals as Record<string, Record<string, unknown>>;
   const waiting = { __proto__: null } as Record<number, Waiter | undefined>;
   let bindings: Binding[] = [];
   let callCount = 0;
@@ -35,7 +42,7 @@ export function createRuntime(builtins: Builtins, Op: typeof Ops, bridge: Bridge
       return new types.Promise((resolve, reject) => {
         try {
           // Encoded first: a getter among the arguments may make a call of its own.
-          const text = `${index}\n${bridge.encode(args, root)}`;
+          const text = `${index}\n${bridge.encode(args, root, bridge.asJson)}`;
           send(Op.Call, callCount, text);
           waiting[callCount++] = { resolve, reject, site };
         } catch (error) {
@@ -97,6 +104,7 @@ export function createRuntime(builtins: Builtins, Op: typeof Ops, bridge: Bridge
     else if (op === Op.Start) start(payload as never);
     else if (op === Op.Finish) outcome.finish();
     else if (op === Op.Bind) bindings = builtins.parse(payload as string);
+    else if (op === Op.Rehearse) rehearse();
     else if (op === Op.Fire) onTimer?.(id);
     else if (op === Op.State) outcome.restoreState(payload as string);
     else if (op === Op.Module) (payload as (install: unknown) => void)(install);

@@ -1,22 +1,26 @@
 import { createBridge } from "../guest/bridge";
 import { installConsole } from "../guest/console";
 import { createOutcome } from "../guest/outcome";
+import { rehearse } from "../guest/rehearsal";
 import { createRuntime, type Entry } from "../guest/runtime";
 import { captureBuiltins } from "../wire/builtins";
 import { createDecoder } from "../wire/decoder";
 import { encodeBuiltin } from "../wire/encode-builtin";
 import { createEncoder } from "../wire/encoder";
 import { Failure, type GuestLimits, Op, type Outlet } from "../wire/messages";
+import { createPlainCheck } from "../wire/plain";
 
 const parts = {
   captureBuiltins,
   createEncoder,
   encodeBuiltin,
+  createPlainCheck,
   createDecoder,
   createBridge,
   installConsole,
   createOutcome,
   createRuntime,
+  rehearse,
 };
 
 /** The guest runs this function from its source text, so it refers to nothing outside itself. */
@@ -28,10 +32,15 @@ function assemble(
   outlet: Outlet,
 ): Entry {
   const builtins = made.captureBuiltins();
-  const encode = made.createEncoder(builtins, made.encodeBuiltin);
-  const bridge = made.createBridge(builtins, op, limits, outlet, encode, made.createDecoder(builtins));
-  made.installConsole(bridge.log);
-  return made.createRuntime(builtins, op, bridge, made.createOutcome(builtins, op, failure, limits, bridge));
+  const encode = made.createEncoder(builtins, made.encodeBuiltin, made.createPlainCheck(builtins));
+  const decode = made.createDecoder(builtins);
+  function connect(to: Outlet, globals: object): Entry {
+    const bridge = made.createBridge(builtins, op, limits, to, encode, decode);
+    if (to === outlet) made.installConsole(bridge.log);
+    const outcome = made.createOutcome(builtins, op, failure, limits, bridge);
+    return made.createRuntime(builtins, op, bridge, outcome, globals, () => made.rehearse(op, connect));
+  }
+  return connect(outlet, globalThis);
 }
 
 /** The script that every context starts with. */

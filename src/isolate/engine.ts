@@ -10,13 +10,10 @@ export interface Context extends Disposable {
   sendFunction(op: number, body: string, file: string): Turn<boolean>;
   /** Why `sendFunction` last gave false. */
   syntaxError: { name: string; message: string; line?: number };
-  /** Whether an "out of memory" error in this context can have come from the engine. */
-  readonly ranOutOfMemory: boolean;
 }
 
 /** All that differs between the two backends. */
 export interface Engine {
-  readonly backend: "ffi" | "worker";
   createContext(): Context;
   /** Replaces the VM, once its contexts are disposed. Absent if that takes a new process. */
   recycle?(): void;

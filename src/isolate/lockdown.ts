@@ -1,11 +1,11 @@
 import { setResourceLimit } from "../../ffi/memory";
 import { isLinux } from "../../ffi/platform";
-import { dieWithParent, dropPrivileges, restoreAbortSignals } from "../../ffi/process";
+import { dieWithParent, dropPrivileges, eraseEnvironment, restoreAbortSignals } from "../../ffi/process";
 import { installSeccompFilter } from "../../ffi/seccomp";
 
 /** For good. Whatever the process needs from the disk must be loaded first. */
 export function lockDown(hostPid: number): void {
-  for (const name of Object.keys(process.env)) delete process.env[name];
+  eraseEnvironment();
   restoreAbortSignals();
   setResourceLimit("core", 0, 0);
   if (!isLinux) return;

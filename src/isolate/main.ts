@@ -2,7 +2,7 @@ import { isLinux } from "../../ffi/platform";
 import { setThreadStackSize } from "../../ffi/process";
 import { type IsolateConfig, Op } from "../wire/messages";
 import { bootSource } from "./boot";
-import type { Context, Engine, EngineSetup } from "./engine";
+import type { Engine, EngineSetup } from "./engine";
 import { createFfiEngine } from "./ffi-engine";
 import { HostLink } from "./host-link";
 import { lockDown } from "./lockdown";
@@ -13,31 +13,24 @@ const config: IsolateConfig = JSON.parse(Bun.argv[2] as string);
 const link = new HostLink();
 const pump = new Pump(link);
 
-function startEngine(): [Engine, Context] {
+function startEngine(): Engine {
   const setup: EngineSetup = {
     boot: bootSource(config.limits),
     outlet: pump.outlet,
     memoryBytes: config.memoryBytes,
   };
-  if (config.library !== undefined) {
-    try {
-      const engine = createFfiEngine(config.library, setup);
-      return [engine, engine.createContext()];
-    } catch (error) {
-      if (!config.mayFallBack) throw error;
-    }
-  }
-  const engine = (require("./worker-engine") as typeof import("./worker-engine")).createWorkerEngine(setup);
-  return [engine, engine.createContext()];
+  if (config.library !== undefined) return createFfiEngine(config.library, setup);
+  return (require("./worker-engine") as typeof import("./worker-engine")).createWorkerEngine(setup);
 }
 
 function start(): Promise<void> {
   try {
     if (isLinux) setThreadStackSize(2 ** 20);
-    const [engine, context] = startEngine();
+    const engine = startEngine();
+    const context = engine.createContext();
     const cap = new MemoryCap(config.memoryBytes);
     lockDown(config.hostPid);
-    link.send(Op.Ready, cap.residentKb, engine.backend);
+    link.send(Op.Ready, cap.residentKb);
     return pump.serve(engine, context, cap, config);
   } catch (error) {
     link.send(Op.StartFailed, 0, (error as Error).message);

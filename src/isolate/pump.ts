@@ -7,7 +7,6 @@ import { natives } from "./natives";
 import type prepare from "./prepare";
 import { Tape } from "./tape";
 
-const OUT_OF_MEMORY = /^"(Range)?Error"\n"Out of memory/;
 const MAX_UNREPORTED_READINGS = 1000;
 
 /** What the pump knows of the run in its context. */
@@ -61,11 +60,7 @@ export class Pump {
         break;
       case Op.Failed:
         run.concluded = true;
-        this.#link.send(
-          op,
-          OUT_OF_MEMORY.test(text) && this.#context.ranOutOfMemory ? Failure.memory : id,
-          run.needsParser ? this.#parser().relocate(text) : text,
-        );
+        this.#link.send(op, id, run.needsParser ? this.#parser().relocate(text) : text);
         return;
     }
     this.#link.send(op, id, text);

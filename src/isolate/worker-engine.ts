@@ -46,7 +46,6 @@ export function createWorkerEngine({ boot, outlet }: EngineSetup): Engine {
   hideFunctionConstructors();
 
   return {
-    backend: "worker",
     createContext() {
       const globals = createContext(constants.DONT_CONTEXTIFY, NO_MODULES);
       const guardedOutlet: Outlet = (op, id, text) => {
@@ -75,7 +74,6 @@ export function createWorkerEngine({ boot, outlet }: EngineSetup): Engine {
           return turn(entry, op, 0, compiled).then(() => true);
         },
         syntaxError: { name: "SyntaxError", message: "" } as Context["syntaxError"],
-        ranOutOfMemory: false,
         [Symbol.dispose]() {
           current = undefined;
         },

@@ -53,7 +53,7 @@ export async function diagnose(): Promise<Diagnosis> {
     {
       name: "memory limit",
       inForce: greedy.error?.kind === "memory",
-      detail: isLinux && backend === "ffi" ? "enforced by the kernel" : "the host watches the isolate's size",
+      detail: `the host watches the isolate's size${isLinux && backend === "ffi" ? ", and the kernel caps it" : ""}`,
     },
     ...kernel,
   ];

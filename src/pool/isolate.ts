@@ -32,8 +32,8 @@ const ABORT_SIGNALS = ["SIGABRT", "SIGTRAP", "SIGILL"];
 export class Isolate implements Pollable {
   /** Names of the bundles that the child already holds. */
   readonly bundles = new Set<string>();
-  /** Set once the child is ready. */
-  backend: Backend | undefined;
+  readonly backend: Backend;
+  ready = false;
   idleSince = 0;
   readonly #config: IsolateConfig;
   readonly #owner: IsolateOwner;
@@ -51,6 +51,7 @@ export class Isolate implements Pollable {
 
   constructor(config: IsolateConfig, owner: IsolateOwner) {
     this.#config = config;
+    this.backend = config.library === undefined ? "worker" : "ffi";
     this.#owner = owner;
     const { child, memory, doorbell } = spawnIsolate(config, () => queueMicrotask(() => this.#onExit()));
     this.#child = child;
@@ -179,18 +180,18 @@ export class Isolate implements Pollable {
 
   #dispatch(message: Message): void {
     if (this.#tenant) this.#tenant.onMessage(message);
-    else if (this.backend !== undefined) throw new ProtocolError("it spoke while idle");
+    else if (this.ready) throw new ProtocolError("it spoke while idle");
     else if (message.op === Op.Ready) this.#onReady(message);
     else this.#lose("crash", message.text);
   }
 
-  #onReady({ id, text }: Message): void {
+  #onReady({ id }: Message): void {
     clearTimeout(this.#startTimer);
     this.#residentBytes = id * 1024;
     this.#initialBytes = id * 1024;
     const isComputing = (): boolean => !this.#channel.peerAsleep;
     this.#memoryWatch = new MemoryWatch(this.pid, isComputing, () => this.#lose("memory", ""));
-    this.backend = text === "ffi" ? "ffi" : "worker";
+    this.ready = true;
     this.#owner.onReady(this);
   }
 
@@ -211,7 +212,7 @@ export class Isolate implements Pollable {
 
   #lose(kind: "memory" | "crash", detail: string): void {
     const tenant = this.#tenant;
-    this.kill(this.backend === undefined ? detail : undefined);
+    this.kill(this.ready ? undefined : detail);
     tenant?.onLost(kind, detail);
   }
 }

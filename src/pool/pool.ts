@@ -7,6 +7,8 @@ export interface PoolOptions {
   maxQueued: number;
   maxQueueWaitMs: number;
   maxIdleMs: number;
+  /** Whether to turn to the `worker` backend if the first isolate cannot start on the library. */
+  mayFallBack: boolean;
   isolate: IsolateConfig;
 }
 
@@ -28,6 +30,7 @@ export class Pool implements IsolateOwner {
   readonly #idle: Isolate[] = [];
   readonly #queue = new Map<Applicant, Timer | undefined>();
   readonly #dying = new Set<Isolate>();
+  #mayFallBack: boolean;
   #starting = 0;
   #spawned = 0;
   #shrinkTimer: Timer | undefined;
@@ -35,6 +38,7 @@ export class Pool implements IsolateOwner {
   constructor(options: PoolOptions) {
     this.#options = options;
     this.backend = options.isolate.library === undefined ? "worker" : "ffi";
+    this.#mayFallBack = options.mayFallBack;
   }
 
   request(applicant: Applicant): void {
@@ -80,18 +84,19 @@ export class Pool implements IsolateOwner {
 
   onReady(isolate: Isolate): void {
     this.#starting--;
-    this.backend = isolate.backend as Backend;
+    this.#mayFallBack = false;
     this.release(isolate);
     this.#grow();
   }
 
   onGone(isolate: Isolate, failure: string | undefined): void {
     this.#isolates.delete(isolate);
-    if (isolate.backend === undefined) this.#starting--;
+    if (!isolate.ready) this.#starting--;
     if (this.#idle.includes(isolate)) this.#idle.splice(this.#idle.indexOf(isolate), 1);
     this.#dying.add(isolate);
     isolate.exited(false).then(() => this.#dying.delete(isolate));
-    if (failure !== undefined) this.#failNext(failure);
+    if (failure !== undefined && this.#mayFallBack && isolate.backend === "ffi") this.backend = "worker";
+    else if (failure !== undefined && isolate.backend === this.backend) this.#failNext(failure);
     this.#grow();
   }
 
@@ -135,7 +140,9 @@ export class Pool implements IsolateOwner {
       this.#isolates.size < this.#options.size
     ) {
       try {
-        this.#isolates.add(new Isolate(this.#options.isolate, this));
+        const config = this.#options.isolate;
+        const library = this.backend === "ffi" ? config.library : undefined;
+        this.#isolates.add(new Isolate({ ...config, library }, this));
         this.#starting++;
         this.#spawned++;
       } catch (error) {

@@ -3,6 +3,7 @@ import { isLinux } from "../../ffi/platform";
 import { createSharedFile, SharedMemory } from "../../ffi/shared-memory";
 import { closeDescriptor, createSocketPair } from "../../ffi/sockets";
 import { CHANNEL_BYTES } from "../wire/channel";
+import { engineOptions } from "../wire/engine-options";
 import type { IsolateConfig } from "../wire/messages";
 
 const ENTRY = `${import.meta.dir}/../isolate/main.ts`;
@@ -24,6 +25,15 @@ export interface Spawned {
   doorbell: number;
 }
 
+/** Nothing of the host's. The isolate erases even these once Bun has read them. */
+function environmentFor({ library, memoryBytes }: IsolateConfig): Record<string, string> {
+  return {
+    // A compiled app is its own Bun, and acts as Bun only when told to.
+    ...(Bun.isStandaloneExecutable && { BUN_BE_BUN: "1" }),
+    ...(library === undefined && engineOptions("BUN_JSC_", memoryBytes)),
+  };
+}
+
 export function spawnIsolate(config: IsolateConfig, onExit: () => void): Spawned {
   using inherited = new DisposableStack();
   using kept = new DisposableStack();
@@ -37,8 +47,7 @@ export function spawnIsolate(config: IsolateConfig, onExit: () => void): Spawned
   if (!isLinux) flags.push("--no-orphans");
   const child = Bun.spawn([process.execPath, ...flags, ENTRY, JSON.stringify(config)], {
     cwd: "/",
-    // A compiled app is its own Bun, and acts as Bun only when told to.
-    env: Bun.isStandaloneExecutable ? { BUN_BE_BUN: "1" } : {},
+    env: environmentFor(config),
     stdio: ["ignore", "ignore", "ignore", childDoorbell, file],
     // In its own session, the isolate is out of reach of the terminal's Ctrl-C.
     detached: true,

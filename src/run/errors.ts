@@ -18,6 +18,8 @@ const NAMES: Record<ErrorKind, string> = {
 
 const MAX_MESSAGE_CHARS = 16_384;
 const PROGRAM_FRAME = new RegExp(`(?:@|\\(|at )${PROGRAM_FILE}:(\\d+)`);
+const TOP_FRAME = /^(?: +at |[^@\n]*@).*/m;
+const NATIVE_FRAME = /\[native code\]|\((?:unknown|native)/;
 /** Other fields stay on the host: an HTTP client's error holds its credentials. */
 const FIELDS_THAT_CROSS = ["code", "status", "body"];
 const REJECTION_LIMITS: ValueLimits = { maxValueChars: 2 ** 20, maxValueDepth: 64 };
@@ -33,8 +35,15 @@ export function memoryError(limitMb: number): RunError {
   );
 }
 
+/** An allocation that the engine refuses is an ordinary error, raised where the program throws none itself. */
+function isRefusedAllocation([name, message, stack]: FailureReport, code: string): boolean {
+  if (name !== "RangeError" || message !== "Out of memory") return false;
+  const frame = TOP_FRAME.exec(String(stack))?.[0] ?? "";
+  return NATIVE_FRAME.test(frame) || (PROGRAM_FRAME.test(frame) && !/throw|reject/.test(code));
+}
+
 /** Reads a `Failed` message. */
-export function errorOfFailure(failure: number, text: string, memoryLimit: number): RunError {
+export function errorOfFailure(failure: number, text: string, code: string, memoryLimit: number): RunError {
   if (failure === Failure.memory) return memoryError(memoryLimit);
   if (failure === Failure.deadlock) {
     return runError(
@@ -42,7 +51,9 @@ export function errorOfFailure(failure: number, text: string, memoryLimit: numbe
       "The program awaits a promise that nothing will ever settle: no call or timer is pending.",
     );
   }
-  const [name, message, where] = decodeLines(text) as FailureReport;
+  const report = decodeLines(text) as FailureReport;
+  if (isRefusedAllocation(report, code)) return memoryError(memoryLimit);
+  const [name, message, where] = report;
   if (typeof name !== "string") throw new ProtocolError("an error has no name");
   const kind = failure === Failure.limit ? "limit" : failure === Failure.syntax ? "syntax" : "thrown";
   const line = Number(typeof where === "string" ? PROGRAM_FRAME.exec(where)?.[1] : where);

@@ -207,7 +207,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
   }
 
   #onFailed(failure: number, text: string): void {
-    this.error = errorOfFailure(failure, text, this.#setup.settings.memoryLimit);
+    this.error = errorOfFailure(failure, text, this.#setup.program.code, this.#setup.settings.memoryLimit);
     if (this.error.kind === "memory") this.#end(0);
   }
 

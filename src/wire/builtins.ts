@@ -18,6 +18,7 @@ export function captureBuiltins() {
   const typedArray: object = getPrototypeOf(Uint8Array.prototype);
   const errors = { __proto__: null, TypeError, RangeError, SyntaxError, ReferenceError, EvalError, URIError };
   const PlainError = Error;
+  const { call } = Function.prototype;
   if (!Uint8Array.fromBase64) throw new Error("This JavaScript engine is too old");
 
   /** Assignment would run a setter that a prototype may have. */
@@ -43,6 +44,7 @@ export function captureBuiltins() {
     values: Object.values,
     hasOwn: Object.hasOwn,
     box: Object,
+    objectPrototype: Object.prototype,
     describe: Object.prototype.toString,
     isPrototypeOf: Object.prototype.isPrototypeOf,
     apply: Reflect.apply as unknown as (
@@ -63,9 +65,10 @@ export function captureBuiltins() {
     getTime: Date.prototype.getTime,
     regExpSource: getter(RegExp.prototype, "source"),
     regExpFlags: getter(RegExp.prototype, "flags"),
-    setAdd: Set.prototype.add,
+    // Bound, which the engine inlines: these two are called for every object in a value.
+    setAdd: call.bind(Set.prototype.add) as (set: unknown, member: unknown) => void,
+    setHas: call.bind(Set.prototype.has) as (set: unknown, member: unknown) => boolean,
     setEach: Set.prototype.forEach,
-    setSize: getter(Set.prototype, "size"),
     mapGet: Map.prototype.get,
     mapSet: Map.prototype.set,
     mapEach: Map.prototype.forEach,

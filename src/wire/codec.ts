@@ -3,9 +3,10 @@ import { createDecoder, type Decode } from "./decoder";
 import { encodeBuiltin } from "./encode-builtin";
 import { createEncoder, type EncodeOptions } from "./encoder";
 import type { GuestLimits } from "./messages";
+import { createPlainCheck } from "./plain";
 
 const builtins = captureBuiltins();
-const encodeOrRefuse = createEncoder(builtins, encodeBuiltin);
+const encodeOrRefuse = createEncoder(builtins, encodeBuiltin, createPlainCheck(builtins));
 
 export class CodecError extends Error {
   readonly overLimit: boolean;

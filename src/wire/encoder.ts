@@ -1,4 +1,5 @@
 import type { Builtins } from "./builtins";
+import type { PlainCheck } from "./plain";
 
 export interface EncodeOptions {
   /** What an error's path starts with. */
@@ -36,12 +37,12 @@ export interface Walk {
 export function createEncoder(
   builtins: Builtins,
   encodeBuiltin: (builtins: Builtins, value: object, walk: Walk, depth: number) => string | undefined,
+  isPlain: PlainCheck,
 ): Encode {
-  const { apply, stringify, isArray, keys, values, getPrototypeOf, setAdd, setSize, types } = builtins;
-  const objectPrototype = Object.prototype;
+  const { apply, stringify, isArray, keys, values, getPrototypeOf, objectPrototype, types } = builtins;
   type Fields = Record<string, unknown>;
 
-  return (root, options) => {
+  function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
     const { maxChars, maxDepth } = options;
     let size = 0;
     let count = 0;
@@ -106,13 +107,12 @@ export function createEncoder(
         return node && `["def",${node}]`;
       }
       seen ??= new types.Set();
-      apply(setAdd, seen, [value]);
-      if (apply(setSize, seen, []) === count) {
+      if (builtins.setHas(seen, value)) {
         shared ??= new types.Map();
         apply(builtins.mapSet, shared, [value, -1]);
         return "0";
       }
-      count++;
+      builtins.setAdd(seen, value);
       return visitObject(value, depth);
     }
 
@@ -206,12 +206,17 @@ export function createEncoder(
     let node = visit(root, 0);
     if (shared && node !== "") {
       numbering = true;
-      size = count = 0;
+      size = 0;
       node = visit(root, 0);
     }
     const text = node === undefined ? stringify(root) : `!${node}`;
     size = 0;
     if (node !== "" && spend(text.length)) return text;
     return { message: `${options.root}${path} is ${problem}`, overLimit };
+  }
+
+  return (root, options) => {
+    const text = isPlain(root, options.maxChars, options.maxDepth) ? stringify(root) : undefined;
+    return text !== undefined && text.length <= options.maxChars ? text : encodeTagged(root, options);
   };
 }

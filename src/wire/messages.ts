@@ -18,7 +18,7 @@ export const Op = {
   Fire: 9,
 
   // Isolate to host.
-  /** `id` is the resident size in KB; the text is the backend. */
+  /** `id` is the resident size in KB. */
   Ready: 10,
   StartFailed: 11,
   NeedParser: 12,
@@ -96,8 +96,6 @@ export interface IsolateConfig {
   hostPid: number;
   /** The JavaScriptCore library, for the `ffi` backend. */
   library: string | undefined;
-  /** Whether to use the `worker` backend if the library does not load. */
-  mayFallBack: boolean;
   memoryBytes: number;
   recycleAfter: number;
   limits: GuestLimits;
@@ -110,5 +108,5 @@ export class ProtocolError extends Error {
 
 /** What earlier runs may leave in an isolate before the process is replaced. */
 export function retainableBytes(memoryBytes: number): number {
-  return Math.max(memoryBytes / 2, 48 * 2 ** 20);
+  return Math.max(memoryBytes / 4, 24 * 2 ** 20);
 }

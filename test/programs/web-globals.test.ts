@@ -66,9 +66,9 @@ describe.each(backends)("%s", (backend) => {
     });
   });
 
-  test.each(["URL", "URLSearchParams"])("a %s never reaches a tool as {}", async (type) => {
-    const { message } = await errorOf(`return await echo({ to: new ${type}("a:b") })`);
-    expect(message).toContain(`arguments[0].to is an instance of ${type}`);
+  test("a URL and its parameters reach a tool as their text", async () => {
+    const code = 'const to = new URL("a:b?c=1"); return await echo({ to, query: to.searchParams })';
+    expect(await resultOf(tool, code)).toEqual({ to: "a:b?c=1", query: "c=1" });
   });
 
   test.each([

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { defineTool } from "../../src";
 import { backends } from "../support/backends";
-import { kindOf, resultOf, sandboxes } from "../support/sandbox";
+import { kindOf, plain, resultOf, sandboxes } from "../support/sandbox";
 
 describe.each(backends)("containment on %s", (backend) => {
   const make = sandboxes(backend);
@@ -41,6 +41,8 @@ describe.each(backends)("containment on %s", (backend) => {
 
   test.each([
     "new Uint8Array(1e9).fill(1)",
+    "if (!echo) throw 1; new Float64Array(3e8).fill(1)",
+    "let s = 'x'; for (;;) s += s",
     "const keep = new Uint8Array(90 * 2 ** 20).fill(1); await echo(1); return keep.length",
     "const a = []; for (;;) a.push({ n: a.length })",
     "const a = []; for (;;) a.push(new Array(1e5).fill(1.5))",
@@ -58,7 +60,10 @@ describe.each(backends)("containment on %s", (backend) => {
   test.each([
     "for (let i = 0; i < 100; i++) new Uint8Array(8e6).fill(1)",
     "for (let i = 0; i < 100; i++) new Array(1e6).fill(i + 0.5)",
-    "for (let i = 0; i < 200; i++) Array.from({ length: 2e4 }, (_, n) => ({ n, s: 'row' + n }))",
+    "for (let i = 0; i < 30; i++) { const a = []; while (a.length < 1e6) a.push(0.5) }",
+    "for (let i = 0; i < 40; i++) 'x'.repeat(8e6).toUpperCase()",
+    "for (let i = 0; i < 20; i++) { const m = new Map(); while (m.size < 1e5) m.set(m.size, {}) }",
+    "for (let i = 0; i < 100; i++) Array.from({ length: 2e4 }, (_, n) => ({ n, s: 'row' + n }))",
   ])(
     "garbage alone does not hit the cap: %s",
     async (code) => {
@@ -89,7 +94,9 @@ describe.each(backends)("containment on %s", (backend) => {
         await kindOf(tool, `throw Object.assign(new Error(), { name: "${name}", kind: "timeout" })`),
       ).toBe("thrown");
     }
-    expect(await kindOf(tool, 'throw new RangeError("Out of memory")')).toBe("thrown");
+    expect(await kindOf(tool, 'throw new RangeError("Out of " + "memory")')).toBe("thrown");
+    const starved = plain(() => Promise.reject(new RangeError("Out of memory")));
+    expect(await kindOf(make({ tools: { starved } }), "return await starved()")).toBe("thrown");
   });
 
   test("no run sees another's globals", async () => {

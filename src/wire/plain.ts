@@ -1,0 +1,55 @@
+import type { Builtins } from "./builtins";
+
+/** Whether JSON carries `value` exactly, and its strings and keys add up to no more than `maxChars`. */
+export type PlainCheck = (value: unknown, maxChars: number, maxDepth: number) => boolean;
+
+/**
+ * The codec's fast path. It gives up at the first doubt, and leaves the explaining to the encoder.
+ *
+ * The guest runs this function from its source text, so it refers to nothing outside itself.
+ */
+export function createPlainCheck(builtins: Builtins): PlainCheck {
+  const { isArray, getPrototypeOf, objectPrototype, setAdd, setHas, types } = builtins;
+
+  /** Gives the room that is left, which is below 0 if `value` is not plain. */
+  function measure(value: unknown, room: number, depth: number, seen: Set<object> | undefined): number {
+    if (typeof value === "string") return room - value.length;
+    if (typeof value === "number") return value - value === 0 && (value !== 0 || 1 / value > 0) ? room : -1;
+    if (typeof value !== "object") return typeof value === "boolean" ? room : -1;
+    return value === null ? room : measureObject(value as Record<string, unknown>, room, depth, seen);
+  }
+
+  function measureObject(
+    object: Record<string, unknown>,
+    roomAtStart: number,
+    depth: number,
+    seenSoFar: Set<object> | undefined,
+  ): number {
+    const seen = seenSoFar ?? new types.Set();
+    if (depth === 0 || setHas(seen, object) || typeof object.toJSON === "function") return -1;
+    setAdd(seen, object);
+    let room = roomAtStart;
+    if (isArray(object)) {
+      const { length } = object;
+      room -= length;
+      for (let i = 0; i < length && room >= 0; i++) room = measure(object[i], room, depth - 1, seen);
+      // A hole has read as undefined. This finds named properties.
+      return room >= 0 && countKeys(object) === length ? room : -1;
+    }
+    const prototype: object | null = getPrototypeOf(object);
+    if (prototype !== objectPrototype && prototype !== null) return -1;
+    for (const key in object) {
+      room = measure(object[key], room - key.length, depth - 1, seen);
+      if (room < 0) break;
+    }
+    return room;
+  }
+
+  function countKeys(array: unknown[]): number {
+    let count = 0;
+    for (const _ in array) count++;
+    return count;
+  }
+
+  return (value, maxChars, maxDepth) => measure(value, maxChars, maxDepth, undefined) >= 0;
+}
