@@ -1,0 +1,19 @@
+import { type Backend, codeModeTool } from "../../src";
+import { type Sandbox, tools } from "./workloads.ts";
+
+export default function open(backend: Backend): Sandbox {
+  const tool = codeModeTool({
+    backend,
+    tools: Object.fromEntries(
+      Object.entries(tools).map(([name, handler]) => [
+        name,
+        { description: name, tsSignature: "(input: unknown) => Promise<unknown>", handler },
+      ]),
+    ),
+  });
+  return async (code) => {
+    const { error, result } = await tool.run(code);
+    if (error) throw new Error(error.message);
+    return result;
+  };
+}
