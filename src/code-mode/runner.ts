@@ -6,7 +6,7 @@ import { runError } from "../run/errors";
 import { type Reach, ReachFinder } from "../run/reach";
 import { Run } from "../run/run";
 import type { Emit, Trace } from "../run/trace";
-import type { CatalogEntry } from "../tools/types";
+import { type CatalogEntry, prepare } from "../tools/types";
 import { Pools } from "./pools";
 import type { Settings } from "./settings";
 import type { ToolListing } from "./tool-listing";
@@ -52,6 +52,7 @@ export class Runner {
   #finder: ReachFinder | undefined;
   #sessions: Sessions | undefined;
   #disposed = false;
+  #hasValidator = false;
 
   constructor(settings: Settings, { callable, search }: ToolListing) {
     this.#settings = settings;
@@ -139,6 +140,8 @@ export class Runner {
     });
     this.#active.add(run);
     run.start();
+    // While the first isolate starts, the host has time to load its validator.
+    this.#hasValidator ||= reach.bindings.some(([, index]) => prepare(this.#entries[index]?.tool));
     await run.done;
     this.#active.delete(run);
     self.running = false;

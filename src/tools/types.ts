@@ -73,3 +73,10 @@ export interface CatalogEntry {
 export function isSchemaTool(tool: Tool): tool is SchemaTool {
   return "parse" in tool && typeof tool.parse === "function";
 }
+
+/** False if the tool has nothing to prepare. */
+export function prepare(tool: Tool | undefined): boolean {
+  if (!tool || !isSchemaTool(tool) || !tool.prepare) return false;
+  tool.prepare();
+  return true;
+}
