@@ -29,6 +29,7 @@ export async function mcpTools(
       parameters: tool.inputSchema ?? { type: "object" },
       ...(tool.outputSchema && { returns: tool.outputSchema }),
       ...(tool.annotations && { annotations: tool.annotations }),
+      applyDefaults: "required",
       needsApproval: needsApproval(tool),
       async handler(input, { signal }) {
         const result = await calls.run(signal, (own) => callTool(client, tool, input, own));
