@@ -2,7 +2,14 @@ import type { Static, StaticDecode, TSchema } from "@sinclair/typebox";
 import { type Outcome, parseStandard, ToolInputError } from "./input/outcome";
 import { loadParser, loadPrinter, once } from "./lazy";
 import { isStandardSchema, type StandardSchema, toJsonSchema } from "./standard-schema";
-import type { ApplyDefaults, ExecuteOptions, NeedsApproval, SchemaTool, ToolCallContext } from "./types";
+import {
+  type ApplyDefaults,
+  type ExecuteOptions,
+  type NeedsApproval,
+  type SchemaTool,
+  type ToolCallContext,
+  TYPEBOX_KIND,
+} from "./types";
 
 /** What a handler is given: the schema's type after defaults and transforms. */
 export type InputOf<Schema> = Schema extends TSchema
@@ -142,8 +149,7 @@ function schemaFault(schema: unknown): string | undefined {
     return "must be a TypeBox schema, a JSON Schema object or a zod schema, such as Type.Object({})";
   }
   // Read as JSON Schema, a bare record of fields would accept anything.
-  const isField = (value: unknown) =>
-    isObject(value) && (Symbol.for("TypeBox.Kind") in value || isStandardSchema(value));
+  const isField = (value: unknown) => isObject(value) && (TYPEBOX_KIND in value || isStandardSchema(value));
   const isBareRecord =
     !isField(schema) &&
     !("items" in schema) &&

@@ -1,6 +1,9 @@
 /** A JSON Schema object, TypeBox's included. */
 export type JsonSchema = Record<string, unknown>;
 
+/** Marks a schema made by TypeBox 0.34. */
+export const TYPEBOX_KIND = Symbol.for("TypeBox.Kind");
+
 /** A handler's second argument. The guest sees neither field. */
 export interface ToolCallContext<Context = unknown> {
   /** Fires on timeout, abort and dispose. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { FormatRegistry, Type } from "@sinclair/typebox";
+import { FormatRegistry, Kind, Type, TypeRegistry } from "@sinclair/typebox";
 import { isValid, object, refusalOf, toolOf } from "./support";
 
 const string = { type: "string" };
@@ -98,6 +98,18 @@ describe.each([
 test("formats leave TypeBox's registry as it was", () => {
   toolOf(Type.Object({ to: Type.String({ format: "email" }) })).parse({ to: "a@example.com" });
   expect(FormatRegistry.Has("email")).toBe(false);
+});
+
+test("formats and kinds that the user has registered are checked", () => {
+  FormatRegistry.Set("lower-case", (text) => text === text.toLowerCase());
+  TypeRegistry.Set("Even", (_, value) => value % 2 === 0);
+  const even = Type.Unsafe({ [Kind]: "Even", type: "number" });
+  const tool = toolOf(Type.Object({ slug: Type.String({ format: "lower-case" }), even }));
+  expect(isValid(tool, { slug: "a", even: 2 })).toBe(true);
+  expect(refusalOf(tool, { slug: "A", even: 1 }).split("\n").slice(1, 3)).toEqual([
+    '- input.slug: expected the format lower-case, got string "A"',
+    "- input.even: expected Even, got number 1",
+  ]);
 });
 
 describe("defaults", () => {

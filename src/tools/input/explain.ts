@@ -2,7 +2,7 @@ import type { ErrorObject } from "ajv";
 import { constraintsOf, valuesText } from "../schema/facts";
 import { isOfKind, type SchemaNode, withoutAliases } from "../schema/node";
 import { errorsOf } from "./ajv";
-import { MAX_PROBLEMS, mismatch, type Path, type Problem } from "./outcome";
+import { MAX_PROBLEMS, mismatch, type Path, type Problem, received } from "./outcome";
 import { accepts } from "./validator";
 
 const MAX_EXPECTED_DEPTH = 3;
@@ -31,7 +31,7 @@ export function explain(root: SchemaNode, input: unknown): Problem[] {
       else if (error.keyword !== "if") report(problemOf(error, origin.node, at));
     }
     for (const { check, error } of errors.length === 0 ? (node.refinements ?? []) : []) {
-      if (!check(value)) report({ path, message: error(value) });
+      if (!check(value)) report({ path, message: `${error(value)}, got ${received(value)}` });
     }
     return open.pop();
   };

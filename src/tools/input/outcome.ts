@@ -56,7 +56,7 @@ function pathText(path: Path): string {
   return `input${steps.join("")}`;
 }
 
-function received(value: unknown): string {
+export function received(value: unknown): string {
   if (value === undefined) return "nothing";
   if (typeof value === "string") return `string ${JSON.stringify(cut(value, MAX_VALUE_TEXT))}`;
   if (Array.isArray(value)) return `an array of ${value.length}`;

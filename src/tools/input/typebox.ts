@@ -2,9 +2,9 @@ import type { TSchema } from "@sinclair/typebox";
 import { TypeCompiler } from "@sinclair/typebox/compiler";
 import { TypeSystem } from "@sinclair/typebox/system";
 import { hasOnly, isOfKind, type Kind, type SchemaNode, withoutAliases } from "../schema/node";
+import { TYPEBOX_KIND } from "../types";
 import { type Accepts, extraTestsOf, type Test } from "./tests";
 
-const KIND = Symbol.for("TypeBox.Kind");
 /** TypeBox's registry is global, and refuses a name twice, as when this file is reloaded. */
 const PASSES = `Passes${Math.random().toString(36).slice(2)}`;
 TypeSystem.Type<unknown, { test: Test }>(PASSES, ({ test }, value) => test(value));
@@ -136,7 +136,7 @@ function memberOf(values: readonly unknown[]): TSchema {
 
 /** Written out, as `Type` would load all of TypeBox for a user who has only JSON Schema. */
 function make(kind: string, keywords: object): TSchema {
-  return Object.assign({ [KIND]: kind }, keywords) as object as TSchema;
+  return Object.assign({ [TYPEBOX_KIND]: kind }, keywords) as object as TSchema;
 }
 
 const passes = (test: Test) => make(PASSES, { test });

@@ -1,3 +1,5 @@
+import { once } from "../lazy";
+import { TYPEBOX_KIND } from "../types";
 import {
   type About,
   type Bounds,
@@ -30,6 +32,8 @@ const OBJECT_KEYWORDS = [
 ];
 const RECORD_KEY = /^\^\(?\.\*\)?\$$/;
 const TYPEBOX_TRANSFORM = Symbol.for("TypeBox.Transform");
+/** Only a user who has loaded TypeBox pays for it. */
+const loadRegistries = once((): typeof import("./typebox-registries") => require("./typebox-registries"));
 
 /** Reads one schema object. A malformed keyword is left out, and its neighbours still hold. */
 export function readKeywords(raw: RawSchema, child: ReadChild): SchemaNode {
@@ -50,8 +54,8 @@ export function readKeywords(raw: RawSchema, child: ReadChild): SchemaNode {
   const format = textOf(raw.format) ?? textOf(raw.contentEncoding);
   if (format) node.format = format;
   if (raw.uniqueItems === true) node.uniqueItems = true;
-  const refinements = listOf(raw["~refine"])?.filter(isRefinement);
-  if (refinements) node.refinements = refinements;
+  const refinements = refinementsOf(raw);
+  if (refinements.length > 0) node.refinements = refinements;
   const decode = decoderOf(raw);
   if (decode) node.decode = decode;
 
@@ -160,6 +164,12 @@ export function regExpOf(source: unknown, flags?: unknown): RegExp | undefined {
     } catch {}
   }
   return undefined;
+}
+
+/** TypeBox 0.34's registries, or TypeBox 1's Refine. */
+function refinementsOf(raw: RawSchema): Refinement[] {
+  if (TYPEBOX_KIND in raw) return loadRegistries().registeredChecksOf(raw);
+  return listOf(raw["~refine"])?.filter(isRefinement) ?? [];
 }
 
 /** TypeBox 0.34's Transform, or TypeBox 1's Codec. */

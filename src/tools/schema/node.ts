@@ -71,7 +71,7 @@ export interface SchemaNode extends Subschemas {
   properties?: Map<string, SchemaNode>;
   patternProperties?: Map<RegExp, SchemaNode>;
   dependentSchemas?: Map<string, SchemaNode>;
-  /** TypeBox 1's `Refine`. */
+  /** The user's own checks, given through TypeBox. */
   refinements?: Refinement[];
   decode?: (value: unknown) => unknown;
   /** What the schema says without testing it. */
