@@ -29,7 +29,8 @@ export function createOutcome(
   const MAX_REPORT_CHARS = 65536;
   let phase: "running" | "returned" | "failed" = "running";
   let result: unknown;
-  let hasState = false;
+  /** Set once the program has touched its session's state. */
+  let state: { value: unknown } | undefined;
   let unsettled = 0;
   let settled: Map<unknown, { instead: unknown }> | undefined;
   let callSites: Map<unknown, Error> | undefined;
@@ -104,8 +105,8 @@ export function createOutcome(
       const text = bridge.encode(result, "result", settleInResult);
       if (unsettled > 0) return;
       reportRejections();
-      if (hasState && phase === "returned") {
-        send(Op.State, 0, bridge.encode(global.state, "state", undefined, limits.maxStateChars));
+      if (state && phase === "returned") {
+        send(Op.State, 0, bridge.encode(state.value, "state", undefined, limits.maxStateChars));
       }
       send(Op.Returned, 0, text);
     } catch (error) {
@@ -145,8 +146,16 @@ export function createOutcome(
       builtins.defineProperty(promise, "constructor", { __proto__: null, get, configurable: true } as never);
     },
     restoreState(text) {
-      hasState = true;
-      global.state = bridge.decode(text);
+      // Many programs have the word only as a field's name. They need not pay for reading and writing it.
+      builtins.defineProperty(global, "state", {
+        get() {
+          state ??= { value: bridge.decode(text) };
+          return state.value;
+        },
+        set(value) {
+          state = { value };
+        },
+      });
     },
   };
 }

@@ -110,6 +110,10 @@ export class Pump {
       }
       const { op, id, text } = this.#link.receive(true);
       if (op === Op.End) return;
+      if (op === Op.Idle) {
+        run.reportsIdle = true;
+        continue;
+      }
       run.deliveries++;
       if (op === Op.Fire) run.timers.delete(id);
       else run.calls--;

@@ -55,6 +55,8 @@ export class Run implements Applicant, Tenant, CallsOwner {
   #keptChars = 0;
   #deliveries = 0;
   #idleAt = -1;
+  /** A replay needs `Idle` messages from its start. Any other run asks for them once a call awaits approval. */
+  #hearsIdle: boolean;
   #pausing = false;
 
   constructor(setup: RunSetup) {
@@ -63,6 +65,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
     this.limits = settings.limits;
     this.approve = options.approve ?? settings.approve;
     this.journal = journal;
+    this.#hearsIdle = journal?.replay !== undefined;
     this.callContext = new CallContext(this, options.context);
     this.log = new RunLog(settings.limits.maxLogChars);
     this.trace = new Trace(setup.emit);
@@ -103,7 +106,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
     this.#isolate = isolate;
     isolate.attach(this);
     const tape = journal && program.reach.usesChance ? journal.tape : undefined;
-    launch(isolate, program, this.#modules(), tape, program.reach.mayNeedApproval || journal !== undefined);
+    launch(isolate, program, this.#modules(), tape, this.#hearsIdle);
     if (!this.ended) this.#deadline.start();
   }
 
@@ -151,6 +154,8 @@ export class Run implements Applicant, Tenant, CallsOwner {
 
   onWaitChange(): void {
     if (this.ended) return;
+    if (!this.#hearsIdle) this.#isolate?.send(Op.Idle, 0, "");
+    this.#hearsIdle = true;
     if (this.#idleAt !== this.#deliveries || !this.#calls.onlyAwaitApproval) this.#deadline.start();
     // A program that has already failed has no use for an approval.
     else if (this.error) this.#end(0);

@@ -29,7 +29,7 @@ export const Op = {
   /** The text is the delay in ms. */
   SetTimer: 16,
   ClearTimer: 17,
-  /** The program waits; `id` counts the results and timers that it has been given. */
+  /** The program waits; `id` counts the results and timers that it has been given. The host sends it to ask for these. */
   Idle: 18,
   Returned: 19,
   /** `id` is a `Failure`. Calls in flight may still follow. */

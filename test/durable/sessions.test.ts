@@ -14,6 +14,13 @@ describe.each(backends)("sessions on %s", (backend) => {
     expect(sandbox().description).not.toContain("state");
   });
 
+  test("state can be replaced whole, and a local or a field of that name leaves it alone", async () => {
+    const [tool, session] = [sandbox(), { session: "a" }];
+    await resultOf(tool, "state = { ...state, n: 1 }; return 1", session);
+    expect(await resultOf(tool, 'var state = { state: "open" }; return state.state', session)).toBe("open");
+    expect(await resultOf(tool, "return globalThis.state", session)).toEqual({ n: 1 });
+  });
+
   test("memory is bounded: the least recently used session expires, and the model is told", async () => {
     const tool = sandbox({ limits: { maxSessionMemoryChars: 25_000 } });
     const fill = (session) => resultOf(tool, 'state.s = "x".repeat(10000); return 1', { session });
