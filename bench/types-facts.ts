@@ -73,6 +73,8 @@ function ownFacts(schema: Schema): Fact[] {
     facts.push({ kind: "defaults", isShown: ({ whole }) => stated.test(whole) });
   }
   for (const bound of BOUNDS.map((keyword) => schema[keyword])) {
+    // A tuple's type is its length.
+    if (Array.isArray(schema.prefixItems) && bound === schema.prefixItems.length) continue;
     // zod gives every integer the safe range, which tells a model nothing.
     if (typeof bound !== "number" || Math.abs(bound) === Number.MAX_SAFE_INTEGER) continue;
     const stated = new RegExp(`(min|max|[<>])[a-z:]* ?${RegExp.escape(String(bound))}\\b`, "i");

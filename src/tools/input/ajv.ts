@@ -10,10 +10,6 @@ interface Compiled {
   readonly origins: Map<unknown, Origin>;
 }
 
-const PASSES: KeywordDefinition = {
-  keyword: "passes",
-  code: (site) => site.fail(_`!${site.gen.scopeValue("func", { ref: site.schema })}(${site.data})`),
-};
 const LENIENT_REG_EXP = Object.assign((source: string) => regExpOf(source) ?? /(?:)/, { code: "regExpOf" });
 
 const compiled = new WeakMap<SchemaNode, Compiled>();
@@ -53,8 +49,20 @@ function compile(node: SchemaNode, accepts: Accepts): Compiled {
       ownProperties: true,
       loopEnum: 0,
       code: { optimize: false, regExp: LENIENT_REG_EXP },
-      keywords: [PASSES],
+      keywords: [passesKeyword()],
     });
     return { validate: ajv.compile(schema), origins };
   });
+}
+
+/** Runs a test of ours. All share one array, as ajv takes quadratic time over many values in its scope. */
+function passesKeyword(): KeywordDefinition {
+  const tests: Test[] = [];
+  return {
+    keyword: "passes",
+    code(site) {
+      const index = tests.push(site.schema) - 1;
+      site.fail(_`!${site.gen.scopeValue("obj", { ref: tests })}[${index}](${site.data})`);
+    },
+  };
 }
