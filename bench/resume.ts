@@ -37,8 +37,8 @@ async function medianMs(work: () => Promise<unknown>, expected: unknown): Promis
     const value = await work();
     if (value !== expected) throw new Error(`Expected ${expected}, but got ${Bun.inspect(value)}.`);
   };
-  for (let warmUp = 0; warmUp < 3; warmUp++) await checked();
-  const { p50 } = await measure(checked, { min_cpu_time: 1e9, min_samples: 7, batch_threshold: 0 });
+  await checked();
+  const { p50 } = await measure(checked, { min_cpu_time: 7e8, min_samples: 5, batch_threshold: 0 });
   return Number((p50 / 1e6).toFixed(2));
 }
 
