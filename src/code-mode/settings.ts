@@ -1,3 +1,4 @@
+import { MAX_TIMER_MS } from "../wire/messages";
 import { DEFAULT_LIMITS, type Limits } from "./limits";
 import type { CodeModeOptions } from "./types";
 
@@ -5,9 +6,6 @@ export type Settings = CodeModeOptions &
   Required<Pick<CodeModeOptions, "timeout" | "memoryLimit" | "backend" | "poolSize" | "recycleAfter">> & {
     limits: Limits;
   };
-
-/** `setTimeout` fires at once for anything longer. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 const LIMIT_RANGES: Partial<Record<keyof Limits, [min: number, max: number]>> = {
   maxValueChars: [1, 2 ** 28],

@@ -1,3 +1,5 @@
+import { MAX_TIMER_MS, ProtocolError } from "../wire/messages";
+
 /** The program's pending timers. */
 export class GuestTimers {
   readonly #fire: (id: number) => void;
@@ -15,6 +17,7 @@ export class GuestTimers {
   }
 
   set(id: number, delayMs: number): void {
+    if (!(delayMs >= 0 && delayMs <= MAX_TIMER_MS)) throw new ProtocolError("a delay is out of range");
     this.clear(id);
     const expire = (): void => {
       this.#pending.delete(id);

@@ -8,6 +8,9 @@ export function engineOptions(prefix: "JSC_" | "BUN_JSC_", memoryBytes: number):
     numberOfGCMarkers: 1,
     forceMiniVMMode: 1,
     smallHeapSize: 8 * 2 ** 20,
+    thresholdForOptimizeAfterWarmUp: 20_000,
+    thresholdForOptimizeAfterLongWarmUp: 20_000,
+    thresholdForOptimizeSoon: 20_000,
   };
   return Object.fromEntries(Object.entries(options).map(([name, value]) => [prefix + name, String(value)]));
 }

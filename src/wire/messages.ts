@@ -81,6 +81,9 @@ export const PROGRAM_FILE = "program.js";
 /** The bundle that turns what a model wrote into a function body. */
 export const PARSER_BUNDLE = "parser";
 
+/** `setTimeout` fires at once for anything longer. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
 export const DOORBELL_FD = 3;
 export const MEMORY_FD = 4;
 

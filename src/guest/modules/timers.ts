@@ -1,6 +1,5 @@
+import { MAX_TIMER_MS } from "../../wire/messages";
 import type { GuestModule } from "../module";
-
-const MAX_DELAY_MS = 2 ** 31 - 1;
 
 interface Timer {
   callback: (...args: unknown[]) => unknown;
@@ -30,7 +29,7 @@ const timersModule: GuestModule = (port) => {
     (repeats: boolean) =>
     (callback: Timer["callback"], delay = 0, ...args: unknown[]): number => {
       checkCallback(callback);
-      const delayMs = min(max(+delay || 0, 0), MAX_DELAY_MS);
+      const delayMs = min(max(+delay || 0, 0), MAX_TIMER_MS);
       port.timers.set(++lastId, delayMs);
       timers[lastId] = { callback, args, repeatMs: repeats ? delayMs : undefined };
       return lastId;
