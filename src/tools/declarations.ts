@@ -5,7 +5,7 @@ import { type CatalogEntry, isSchemaTool } from "./types";
 
 export interface DeclareOptions {
   /** TypeScript that will stand beside the result, which neither includes it nor reuses its names. */
-  types?: string;
+  types?: string | undefined;
 }
 
 /**

@@ -33,7 +33,7 @@ export interface SchemaTool<Input = unknown, Output = unknown> {
   readonly name?: string;
   readonly description: string;
   readonly parameters: JsonSchema;
-  readonly returns?: JsonSchema;
+  readonly returns?: JsonSchema | undefined;
   readonly deferred?: boolean;
   readonly needsApproval?: NeedsApproval<Input>;
   /** MCP's hints, such as `readOnlyHint`. Kept as given. */

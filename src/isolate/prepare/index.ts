@@ -29,7 +29,8 @@ export default function prepare(text: string): Prepared {
   } catch (error) {
     // Anything else is a stack overflow, on a program nested thousands deep.
     const line = error instanceof ProgramError ? error.line : undefined;
-    return { error: { name: "SyntaxError", message: (error as Error).message, line } };
+    const { message } = error as Error;
+    return { error: { name: "SyntaxError", message, ...(line !== undefined && { line }) } };
   }
 }
 

@@ -39,6 +39,7 @@ export function toJavaScript(text: string): JavaScript {
 export function compileError(body: string): string | undefined {
   try {
     Function(`(async function(){${body}\n})`);
+    return undefined;
   } catch (error) {
     return (error as Error).message;
   }

@@ -47,6 +47,7 @@ export function rewrite(code: string, defaultExport: string | undefined): string
 export function placeOfSyntaxError(code: string): Position | undefined {
   try {
     parse(HEAD + code + TAIL, OPTIONS);
+    return undefined;
   } catch (error) {
     return (error as { loc?: Position }).loc;
   }

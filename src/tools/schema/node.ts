@@ -86,8 +86,8 @@ export interface Refinement {
 export interface About {
   /** The key in `$defs`, or the `$id`. */
   name?: string;
-  title?: string;
-  description?: string;
+  title?: string | undefined;
+  description?: string | undefined;
   default?: unknown;
   deprecated?: boolean;
   readOnly?: boolean;

@@ -11,7 +11,7 @@ export interface Scope {
 export interface Target {
   readonly raw: unknown;
   readonly scope: Scope;
-  readonly name?: string;
+  readonly name?: string | undefined;
 }
 
 const DEFAULT_BASE = "schema://root/";
