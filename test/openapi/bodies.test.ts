@@ -62,6 +62,46 @@ describe("requests", () => {
     expect(api.last.text.match(/Content-Type: application\/json/g)).toHaveLength(2);
   });
 
+  test("a form's field of type JSON is JSON, also where it is a string", async () => {
+    const encoding = { id: { contentType: "application/json" } };
+    const tool = sending({ "application/x-www-form-urlencoded": { encoding } });
+    await tool.execute({ body: { id: "a", rows: [{ n: 1 }, { n: 2 }] } });
+    expect(decodeURIComponent(api.last.text)).toBe('id="a"&rows={"n":1}&rows={"n":2}');
+  });
+
+  test("a multipart form follows styles, with no percent-encoding", async () => {
+    const encoding = { link: { style: "deepObject" }, ids: { explode: false }, at: { explode: true } };
+    const tool = sending({ "multipart/form-data": { encoding } });
+    await tool.execute({ body: { link: { to: "a/b" }, ids: ["é", "1 2"], at: { x: 1 } } });
+    const form = await new Response(api.last.bytes, { headers: api.last.headers }).formData();
+    expect(Object.fromEntries(form)).toEqual({ "link[to]": "a/b", ids: "é,1 2", x: "1" });
+    await expect(tool.execute({ body: { ids: ["a,b"] } })).rejects.toThrow('An item of ids contains ","');
+  });
+
+  test("a multipart field with no type can be a file", async () => {
+    const schema = object({ docs: { type: "array", items: {} }, sheet: {}, note: {}, meta: object({}) });
+    const encoding = { sheet: { contentType: "text/csv" } };
+    const file = { filename: "a.txt", data: "x" };
+    await sending({ "multipart/form-data": { schema, encoding } }).execute({
+      body: { docs: [file], sheet: "1,2", note: "hello", meta: file },
+    });
+    const form = await new Response(api.last.bytes, { headers: api.last.headers }).formData();
+    expect([...form.values()].map((value) => value.name ?? value)).toEqual([
+      "a.txt",
+      "sheet",
+      "hello",
+      JSON.stringify(file),
+    ]);
+  });
+
+  test.each(["multipart/form-data", "application/x-www-form-urlencoded"])(
+    "in %s, JSON is not passed off as XML",
+    async (type) => {
+      const tool = sending({ [type]: { encoding: { address: { contentType: "application/xml" } } } });
+      await expect(tool.execute({ body: { address: { zip: 1 } } })).rejects.toThrow("as application/xml");
+    },
+  );
+
   test("a file's name and type cannot add a header to its part", async () => {
     const tool = sending({ "multipart/form-data": { schema: object({ file: binary }) } });
     const sent = (fields) => tool.execute({ body: { file: { filename: "a", data: "", ...fields } } });

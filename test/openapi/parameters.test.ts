@@ -48,6 +48,14 @@ describe("styles", () => {
     expect(api.last.target).toBe("/x?filter=%7B%22a%22%3A1%7D");
   });
 
+  test("a cookie that is described as text goes as it is, and cannot add another", async () => {
+    const parameters = [{ in: "cookie", name: "seen", content: { "text/plain": { schema: string } } }];
+    const tool = toolFor(api, "get /x", { parameters });
+    await tool.execute({ seen: "a+b/c==" });
+    expect(api.last.headers.cookie).toBe("seen=a+b/c==");
+    await expect(tool.execute({ seen: "a;admin=1" })).rejects.toThrow("sent as a cookie");
+  });
+
   test("false, 0, an empty string and a date are sent; null and an empty list are not", async () => {
     const tool = toolFor(api, "get /x", { parameters: [..."abcdef"].map((name) => param("query", name)) });
     await tool.execute({ a: false, b: 0, c: "", d: null, e: [], f: new Date(0) });

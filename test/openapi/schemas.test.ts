@@ -27,12 +27,23 @@ test.each([
   [{ ...integer, minimum: 0, exclusiveMinimum: true, maximum: 2, exclusiveMaximum: false }, [1, 2], [0, 3]],
   [{ type: ["integer", "null"], exclusiveMaximum: 2 }, [1, null], [2]],
   [{ oneOf: [object({ a: integer }), object({ b: integer })] }, [{ a: 1 }], ["a"]],
+  [{ ...ref("Id"), type: "object" }, [1], [{}]],
   [{ $ref: "#id" }, [1], ["a"]],
   [{ $ref: "other.yaml#/Pet" }, [1, "a"], []],
   [ref("Missing"), [1, "a"], []],
 ])("%j", (schema, valid, invalid) => {
   const tool = withSchemas({ Id: { ...integer, $anchor: "id" } }, schema);
   expect([...valid, ...invalid].filter((value) => accepts(tool, value))).toEqual(valid);
+});
+
+test.each([
+  ["3.0.3", [1, 2]],
+  ["3.1.0", [2]],
+])("in %s, a bound beside a $ref lets %j through", (openapi, valid) => {
+  const requestBody = json({ ...ref("Id"), minimum: 2 });
+  const rest = { openapi, components: { schemas: { Id: integer } } };
+  const tool = toolFor(api, "post /x", { requestBody }, {}, rest);
+  expect([1, 2, "a"].filter((value) => accepts(tool, value))).toEqual(valid);
 });
 
 test("readOnly is left out of what is sent, and writeOnly out of what comes back", () => {

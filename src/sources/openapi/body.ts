@@ -1,11 +1,12 @@
 import { isBinary, TEXT_OR_BYTES } from "./dialect";
 import { type Fields, fieldsOf, isFields, type References, textOf } from "./document";
 import { UnsupportedError } from "./errors";
+import { declaredType, fieldText } from "./form-field";
 import { stringifyJson } from "./json";
 import { kindOf, type MediaKind, preferred } from "./media";
 import { encodeMultipart } from "./multipart";
 import type { Operation } from "./operations";
-import { joinPairs, pairsOf, scalarText, serializationOf } from "./styles";
+import { isStyled, joinPairs, pairsOf, scalarText, serializationOf } from "./styles";
 
 export interface RequestBody {
   readonly kind: MediaKind;
@@ -17,6 +18,8 @@ export interface RequestBody {
   readonly encoding: Fields;
   /** The fields of a multipart form that are files. */
   readonly files: ReadonlySet<string>;
+  /** Those whose schema says nothing of their value, which is how 3.1 describes a file. */
+  readonly untyped: ReadonlySet<string>;
 }
 
 export interface EncodedBody {
@@ -45,9 +48,9 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   ) {
     throw new UnsupportedError(`Its body is ${mediaType}. Only JSON, forms, text and bytes can be written.`);
   }
-  const isFile = (property: unknown) =>
-    references.parts(property).some((part) => isBinary(part) || references.parts(part.items).some(isBinary));
   const properties = kind === "multipart" ? [...references.properties(schema)] : [];
+  const namesWhere = (fits: (parts: Fields[]) => boolean) =>
+    new Set(properties.filter(([, property]) => fits(itemParts(property, references))).map(([name]) => name));
   return {
     kind,
     mediaType,
@@ -58,8 +61,20 @@ export function bodyOf({ method, fields }: Operation, references: References): R
         ? TEXT_OR_BYTES
         : (schema ?? DEFAULT_SCHEMAS[kind]),
     encoding: fieldsOf(encoding),
-    files: new Set(properties.filter(([, property]) => isFile(property)).map(([name]) => name)),
+    files: namesWhere((parts) => parts.some(isBinary)),
+    untyped: namesWhere((parts) => !parts.some(isTyped)),
   };
+}
+
+/** What describes one part of a multipart form: the field's schema, or that of its items. */
+function itemParts(property: unknown, references: References): Fields[] {
+  const parts = references.parts(property);
+  const items = parts.flatMap((part) => references.parts(part.items));
+  return items.length > 0 ? items : parts;
+}
+
+function isTyped(schema: Fields): boolean {
+  return ["type", "properties", "enum", "const", "anyOf", "oneOf"].some((keyword) => keyword in schema);
 }
 
 const DEFAULT_SCHEMAS = {
@@ -95,10 +110,14 @@ function encoded(contentType: string, data: string | Uint8Array): EncodedBody {
 function formText({ encoding }: RequestBody, form: Fields): string {
   const pairs = Object.entries(form).flatMap(([name, value]) => {
     const fields = fieldsOf(encoding[name]);
-    // A field with no style of its own goes by its content type, which for an object is JSON.
-    const isStyled = ["style", "explode", "allowReserved"].some((keyword) => keyword in fields);
-    const isJson = !isStyled && (isFields(value) || kindOf(textOf(fields.contentType)) === "json");
-    return pairsOf(serializationOf(name, fields, "form"), isJson ? scalarText(value) : value);
+    const serialization = serializationOf(name, fields, "form");
+    if (isStyled(fields) || value === null) return pairsOf(serialization, value);
+    const type = declaredType(fields);
+    if (kindOf(type) === "json") return pairsOf(serialization, stringifyJson(value));
+    return pairsOf(
+      serialization,
+      [value].flat().map((item) => fieldText(name, type, item)),
+    );
   });
   return joinPairs(pairs, "&");
 }

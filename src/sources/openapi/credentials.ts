@@ -15,7 +15,9 @@ export class Credentials {
   constructor(options: OpenApiOptions, baseUrl: URL | undefined, document: Fields, references: References) {
     this.query = new URLSearchParams([
       ...(baseUrl?.searchParams ?? []),
-      ...Object.entries(options.query ?? {}),
+      ...Object.entries(options.query ?? {}).filter(
+        (pair): pair is [string, string] => pair[1] !== undefined,
+      ),
     ]);
     for (const name of this.query.keys()) this.#own("query", name);
 

@@ -49,11 +49,14 @@ export function checkedDocument(document: unknown): Fields {
 
 /** Follows references inside one document. It never fetches. */
 export class References {
+  /** In 3.0 a `$ref` stands for its target alone. Since 3.1 a schema's other keywords apply as well. */
+  readonly ignoresSiblings: boolean;
   readonly #root: Fields;
   #anchors: Map<string, Fields> | undefined;
 
   constructor(root: Fields) {
     this.#root = root;
+    this.ignoresSiblings = !String(root.openapi).startsWith("3.1");
   }
 
   /** Undefined if the reference is remote or dangling. */

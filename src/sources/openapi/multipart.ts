@@ -1,8 +1,9 @@
 import type { EncodedBody, RequestBody } from "./body";
 import { type Fields, fieldsOf, isFields, textOf } from "./document";
+import { declaredType, fieldText } from "./form-field";
 import { stringifyJson } from "./json";
 import { kindOf } from "./media";
-import { scalarText } from "./styles";
+import { isStyled, plainPairsOf, scalarText, serializationOf } from "./styles";
 
 interface Part {
   readonly name: string;
@@ -28,23 +29,34 @@ export function encodeMultipart(body: RequestBody, form: Fields): EncodedBody {
 }
 
 /** A list gives a part for each item, unless the document asks for it as JSON. */
-function partsOf({ encoding, files }: RequestBody, name: string, value: unknown): Part[] {
-  const [first = ""] = textOf(fieldsOf(encoding[name]).contentType).split(",");
-  const declared = first.includes("*") ? "" : first.trim();
-  const isJson = kindOf(declared) === "json" && !files.has(name);
-  const items = Array.isArray(value) && !isJson ? value : [value];
-  return items
-    .filter((item) => item !== null && item !== undefined)
-    .map((item): Part => {
-      if (files.has(name) || item instanceof Uint8Array) {
-        const { filename, type, data } =
-          isFields(item) && "filename" in item ? item : { filename: name, type: "", data: item };
-        const fileType = textOf(type) || declared || "application/octet-stream";
-        return { name, filename: String(filename), type: fileType, content: data };
-      }
-      const type = declared || (typeof item === "object" ? "application/json" : "");
-      return { name, filename: undefined, type, content: isJson ? stringifyJson(item) : item };
-    });
+function partsOf({ encoding, files, untyped }: RequestBody, name: string, value: unknown): Part[] {
+  const fields = fieldsOf(encoding[name]);
+  const declared = declaredType(fields);
+  const isJson = kindOf(declared) === "json" && !files.has(name) && !isStyled(fields);
+  const isFile = (item: unknown) => {
+    if (files.has(name) || item instanceof Uint8Array) return true;
+    if (!untyped.has(name) || isJson) return false;
+    // Documents also leave a plain field untyped, so a file needs one more sign.
+    return isFields(item) ? "filename" in item && "data" in item : declared !== "";
+  };
+  const items = (Array.isArray(value) && !isJson ? value : [value]).filter(
+    (item) => item !== null && item !== undefined,
+  );
+  if (isStyled(fields) && !items.some(isFile)) {
+    const pairs = plainPairsOf(serializationOf(name, fields, "form"), value);
+    return pairs.map(([name, content]) => ({ name, filename: undefined, type: "", content }));
+  }
+  return items.map((item): Part => {
+    if (isFile(item)) {
+      const { filename, type, data } =
+        isFields(item) && "filename" in item ? item : { filename: name, type: "", data: item };
+      const fileType = textOf(type) || declared || "application/octet-stream";
+      return { name, filename: String(filename), type: fileType, content: data };
+    }
+    const type = declared || (typeof item === "object" ? "application/json" : "");
+    const content = isJson ? stringifyJson(item) : fieldText(name, type, item);
+    return { name, filename: undefined, type, content };
+  });
 }
 
 function headersOf({ name, filename, type }: Part): string {

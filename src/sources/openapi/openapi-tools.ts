@@ -6,7 +6,7 @@ import { UnsupportedError } from "./errors";
 import { type Api, toolOf } from "./operation-tool";
 import { operationsOf } from "./operations";
 import { SchemaConverter } from "./schemas";
-import { checkedBaseUrl, NoServerError, serverOf } from "./servers";
+import { checkedBaseUrl, checkVariables, NoServerError, serverOf } from "./servers";
 import type { OpenApiOptions, UnsupportedOperation } from "./types";
 
 /** In base64 this still fits in one value of a run. */
@@ -33,6 +33,7 @@ export function openApiTools(spec: unknown, options: OpenApiOptions = {}): Recor
   };
 
   const operations = operationsOf(document, references);
+  if (!baseUrl && options.serverVariables) checkVariables(operations, document, options.serverVariables);
   const needsApproval = approvalsFor(operations, options.needsApproval);
   const tools: [string, SchemaTool][] = [];
   const unsupported: UnsupportedOperation[] = [];

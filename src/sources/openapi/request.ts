@@ -87,7 +87,7 @@ function queryPairs(values: Map<Parameter, unknown>, credentials: Credentials): 
 function withParameters(headers: Headers, values: Map<Parameter, unknown>): Headers {
   const cookies: Pair[] = [];
   for (const [parameter, value] of values) {
-    if (parameter.place === "cookie") cookies.push(...pairsOf(parameter, value));
+    if (parameter.place === "cookie") cookies.push(...cookiePairs(parameter, value));
     if (parameter.place !== "header" || value === null || headers.has(parameter.name)) continue;
     const text = inlineText(parameter, value, String);
     if (/[^\t\x20-\x7e\xa0-\xff]/.test(text)) {
@@ -101,4 +101,14 @@ function withParameters(headers: Headers, values: Map<Parameter, unknown>): Head
     headers.set("cookie", [headers.get("cookie"), joinPairs(added, "; ")].filter(Boolean).join("; "));
   }
   return headers;
+}
+
+/** A cookie that is described as text, and not by a schema, goes as it is. */
+function cookiePairs(parameter: Parameter, value: unknown): Pair[] {
+  const { key, name, fields, isJson } = parameter;
+  if (!fields.content || isJson || typeof value !== "string") return pairsOf(parameter, value);
+  if (/[^\x21-\x7e]|[;,\\]/.test(value)) {
+    throw new TypeError(`${key} is sent as a cookie, so it must be ASCII with no space, ";", "," or "\\".`);
+  }
+  return [[percentEncode(name), value]];
 }

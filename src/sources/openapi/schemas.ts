@@ -12,6 +12,8 @@ const VALUES =
   words(`type enum const default description deprecated format pattern minLength maxLength minimum
   maximum exclusiveMinimum exclusiveMaximum multipleOf minItems maxItems uniqueItems minContains maxContains
   minProperties maxProperties dependentRequired contentEncoding`);
+/** Beside a 3.0 `$ref` these do no harm, where a generator's `type: object` would let nothing through. */
+const KEPT_BESIDE_REF = words("$ref description deprecated default");
 const COMBINERS = ["allOf", "anyOf", "oneOf"];
 const DEFS = "#/$defs/";
 /** Deeper schemas continue as a definition, which keeps the call stack short. */
@@ -81,7 +83,9 @@ export class SchemaConverter {
       );
     }
     const converted: JsonSchema = {};
+    const isReference = this.#references.ignoresSiblings && typeof schema.$ref === "string";
     for (const [keyword, value] of Object.entries(schema)) {
+      if (isReference && !KEPT_BESIDE_REF.has(keyword)) continue;
       if (VALUES.has(keyword)) converted[keyword] = value;
       else if (keyword === "required" && Array.isArray(value)) converted.required = value.map(String);
       else if (keyword === "$ref") Object.assign(converted, this.#ref(String(value)));

@@ -23,10 +23,29 @@ export function checkedBaseUrl(baseUrl: string | URL): URL {
 }
 
 /** The first server of the operation, else of its path, else of the document. */
-export function serverOf({ fields, item }: Operation, document: Fields, options: OpenApiOptions): URL {
-  const server = fieldsOf([fields, item, document].flatMap(({ servers }) => listOf(servers))[0]);
+function firstServer({ fields, item }: Operation, document: Fields): Fields {
+  return fieldsOf([fields, item, document].flatMap(({ servers }) => listOf(servers))[0]);
+}
+
+/** A misspelt name would leave the default in force, which is often production. */
+export function checkVariables(operations: Operation[], document: Fields, given: Fields): void {
+  const urls = new Set(operations.map((operation) => textOf(firstServer(operation, document).url)));
+  const stray = Object.keys(given).find((name) => ![...urls].some((url) => url.includes(`{${name}}`)));
+  if (stray !== undefined) {
+    throw new TypeError(`serverVariables.${stray} is in no server's URL: ${[...urls].join(", ")}`);
+  }
+}
+
+export function serverOf(operation: Operation, document: Fields, options: OpenApiOptions): URL {
+  const server = firstServer(operation, document);
   const text = (textOf(server.url) || "/").replace(PATH_VARIABLE, (_match, name: string) => {
-    const value = options.serverVariables?.[name] ?? fieldsOf(fieldsOf(server.variables)[name]).default;
+    const variable = fieldsOf(fieldsOf(server.variables)[name]);
+    const given = options.serverVariables?.[name];
+    const allowed = listOf(variable.enum).map(String);
+    if (given !== undefined && allowed.length > 0 && !allowed.includes(String(given))) {
+      throw new TypeError(`serverVariables.${name} must be one of: ${allowed.join(", ")}. Or pass baseUrl.`);
+    }
+    const value = given ?? variable.default;
     if (value !== undefined) return String(value);
     throw new NoServerError(`The server variable ${name} has no default. Pass serverVariables or baseUrl.`);
   });

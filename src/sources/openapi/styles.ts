@@ -9,7 +9,6 @@ export interface Serialization {
   readonly allowReserved: boolean;
 }
 
-/** Both halves are percent-encoded. */
 export type Pair = [name: string, value: string];
 type Encode = (text: string) => string;
 
@@ -19,6 +18,11 @@ export function serializationOf(name: string, fields: Fields, defaultStyle: stri
   const style = String(fields.style ?? defaultStyle);
   const explode = typeof fields.explode === "boolean" ? fields.explode : style === "form";
   return { name, style, explode, allowReserved: fields.allowReserved === true };
+}
+
+/** A form's field goes by its style if its encoding has one of these, and else by its content type. */
+export function isStyled(encoding: Fields): boolean {
+  return ["style", "explode", "allowReserved"].some((keyword) => keyword in encoding);
 }
 
 export const percentEncode: Encode = (text) => encodeURIComponent(text.toWellFormed());
@@ -44,25 +48,41 @@ export function inlineText({ name, style, explode }: Serialization, value: unkno
     .join("");
 }
 
-/** The `form`, delimited and `deepObject` styles, for queries, cookies and form bodies. */
+/** The `form`, delimited and `deepObject` styles, percent-encoded for queries, cookies and form bodies. */
 export function pairsOf(serialization: Serialization, value: unknown): Pair[] {
-  const { name, style, explode, allowReserved } = serialization;
-  const encode = allowReserved ? encodeUnlessReserved : percentEncode;
-  const pair = (key: string, item: unknown): Pair => [percentEncode(key), encode(scalarText(item))];
+  const encode = serialization.allowReserved ? encodeUnlessReserved : percentEncode;
+  return styledPairs(serialization, value, percentEncode, encode);
+}
+
+/** The same styles for a multipart form, which has no escapes. */
+export function plainPairsOf(serialization: Serialization, value: unknown): Pair[] {
+  return styledPairs(serialization, value, String, String);
+}
+
+function styledPairs(
+  serialization: Serialization,
+  value: unknown,
+  encodeName: Encode,
+  encode: Encode,
+): Pair[] {
+  const { name, style, explode } = serialization;
+  const pair = (key: string, item: unknown): Pair => [encodeName(key), encode(scalarText(item))];
   if (value === null || value === undefined) return [];
   if (style === "deepObject") return flattened(name, value).map(([key, item]) => pair(key, item));
   if (explode && isRecord(value)) return entriesOf(value).map(([key, item]) => pair(key, item));
   if (explode && Array.isArray(value)) return value.map((item) => pair(name, item));
   if (!isRecord(value) && !Array.isArray(value)) return [pair(name, value)];
 
-  const delimiter = DELIMITERS[style];
+  const delimiter = DELIMITERS[style] ?? ",";
+  const separator = delimiter === "," ? delimiter : encodeName(delimiter);
   const items = itemsOf(value, false, (item) => {
-    if (!delimiter || !item.includes(delimiter)) return encode(item).replaceAll(",", "%2C");
+    const text = encode(item).replaceAll(",", encodeName(","));
+    if (!text.includes(separator)) return text;
     throw new TypeError(
       `An item of ${name} contains "${delimiter}", which separates its items. Leave it out.`,
     );
   });
-  return items.length ? [[percentEncode(name), items.join(delimiter ? percentEncode(delimiter) : ",")]] : [];
+  return items.length ? [[encodeName(name), items.join(separator)]] : [];
 }
 
 export function joinPairs(pairs: readonly Pair[], separator: string): string {

@@ -32,7 +32,7 @@ export interface OpenApiOptions {
   /** Sent with each request to the API's origin. A function is asked on every call, with the run's context. */
   headers?: HeaderValues | ((context: unknown) => HeaderValues | Promise<HeaderValues>) | undefined;
   /** For an API that takes its key in the query string. */
-  query?: Record<string, string> | undefined;
+  query?: Record<string, string | undefined> | undefined;
   fetch?: ((url: string, init: RequestInit) => Response | Promise<Response>) | undefined;
   /** Whether to follow a redirect to another origin. `headers` and `query` are left behind either way. */
   followRedirect?: ((to: URL) => boolean) | undefined;

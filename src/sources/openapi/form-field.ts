@@ -1,0 +1,20 @@
+import { type Fields, textOf } from "./document";
+import { kindOf } from "./media";
+import { scalarText } from "./styles";
+
+/** The first content type that a field's encoding names. Empty if that is a range, or there is none. */
+export function declaredType(encoding: Fields): string {
+  const [first = ""] = textOf(encoding.contentType).split(",");
+  return first.includes("*") ? "" : first.trim();
+}
+
+/** An object is written as JSON, so it must not go out labelled as XML or the like. */
+export function fieldText(name: string, type: string, value: unknown): string {
+  const isStructured = typeof value === "object" && value !== null && !(value instanceof Uint8Array);
+  if (isStructured && type && kindOf(type) !== "json" && !/^text\/plain/i.test(type)) {
+    throw new TypeError(
+      `${name} is to be sent as ${type}, which cannot be written from an object. Leave it out.`,
+    );
+  }
+  return scalarText(value);
+}

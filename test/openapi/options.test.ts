@@ -1,0 +1,22 @@
+import { expect, test } from "bun:test";
+import { openApiTools } from "../../src/sources/openapi";
+import { documentOf, mockApi, toolFor } from "./support";
+
+const api = mockApi();
+
+test("a server variable must be one that the URL has, with a value that it allows", async () => {
+  const servers = [
+    { url: `${api.url}/{stage}`, variables: { stage: { default: "live", enum: ["live", "test"] } } },
+  ];
+  const load = (serverVariables) =>
+    openApiTools(documentOf({ "/x": { get: {} } }, { servers }), { serverVariables });
+  await load({ stage: "test" }).get_x.execute();
+  expect(api.last.target).toBe("/test/x");
+  expect(() => load({ stage: "dev" })).toThrow("serverVariables.stage must be one of: live, test");
+  expect(() => load({ Stage: "test" })).toThrow("serverVariables.Stage is in no server's URL");
+});
+
+test("a key that is not set is not sent", async () => {
+  await toolFor(api, "get /x", {}, { query: { key: undefined, v: "2" } }).execute();
+  expect(api.last.target).toBe("/x?v=2");
+});
