@@ -64,6 +64,10 @@ describe.each(backends)("%s", (backend) => {
     expect((await tool.run("\nnope")).error.line).toBe(2);
   });
 
+  test("a timer's id is not taken for the result", async () => {
+    expect((await replyTo("setTimeout(() => log(1), 5)")).note).toContain("returned nothing");
+  });
+
   test("a program with a syntax error calls nothing", async () => {
     for (const code of [
       "await echo(1); return (",
@@ -87,6 +91,21 @@ describe.each(backends)("%s", (backend) => {
     ["const r = search_products('x'); return r.items.length", "(await search_products(…))"],
     ["return await github.list_issues().map((x) => x)", "(await github.list_issues(…))"],
     ["for (const x of await search_products('x')) log(x)", "not iterable"],
+    ["const [a] = await search_products('x')", "not iterable"],
+    ["for await (const x of search_products('x')) log(x)", "not iterable"],
+    ["const echo = await echo(1); return echo", "own `echo` hides the tool"],
+    ["const { github } = await github.list_issues()", "own `github` hides the tool"],
+    ["return JSON.parse(await search_products('x'))", "needs no JSON.parse"],
+    ["return new Map().entries()", "[...value]"],
+    ["const x = await echo(1)\n(async () => x)()", "end that one with `;`"],
+    ["const { echo } = tools", "Tools are globals"],
+    ["return rows.length", "variables do not last between runs"],
+    ["await delay(5)", "setTimeout"],
+    ["print(1)", "Use log"],
+    ["const stop = new AbortController()", "Promise.race"],
+    ["rows = await echo([])\nfor row in rows:\n  print(row)", "not Python"],
+    ["# Count them\nreturn 1", "not Python"],
+    ["const a = 1;\\nreturn a;", "escaped twice"],
     ["const a = 1; a = 2", "`let`"],
     ["```python\nprint(1)\n```", "not python"],
   ])("%j is told %j", async (code, advice) => {
@@ -110,6 +129,8 @@ describe.each(backends)("%s", (backend) => {
 
   test.each([
     ["const rows = []; return rowz.length", /^[^.]*\nLine 1/],
+    ["{ const rows = [] } return rows.length", /^[^.]*\nLine 1/],
+    ["const a = await echo(b), b = 1", /^Cannot access [^.]*\.$/],
     ["throw new Error('mine')", /^mine$/],
     ["return buggy({})", /^[^\n]*missing.field'\)$/],
     ["const r = await search_products('x'); return r.rows.length", /length'\)\nLine 1/],

@@ -1,6 +1,6 @@
 import type { RunError } from "../types";
 import { clip } from "./clip";
-import { adviseOnName, holdsTools } from "./name-advice";
+import { adviseOnName, adviseOnVariable, holdsTools } from "./name-advice";
 import { adviseOnSlip } from "./slips";
 
 const MAX_SOURCE = 160;
@@ -25,7 +25,8 @@ export function explain(error: RunError, code: string, callees: readonly string[
   const source = line && excerpt(line.trim(), fault?.piece ?? "");
   const advice =
     (fault && adviceOn(fault, line?.includes(fault.piece) ? line : code, callees)) ??
-    adviseOnSlip(error, fault?.piece, code, callees);
+    (fault?.about === "variable" ? adviseOnVariable(fault.piece, code) : undefined) ??
+    adviseOnSlip({ error, code, line: line ?? "", piece: fault?.piece, callees });
   if (!fault && !advice && error.kind !== "syntax") return source ? { ...error, source } : error;
 
   let { message } = error;

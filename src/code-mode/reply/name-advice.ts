@@ -16,6 +16,22 @@ const ABSENT_GLOBALS = new Map([
   ["Buffer", "Use Uint8Array, TextEncoder, TextDecoder, atob and btoa."],
 ]);
 
+/** What to write for a helper that models take for granted. A tool with a name near it comes first. */
+const SUBSTITUTES = new Map([
+  ...["sleep", "delay", "wait", "setImmediate"].map(
+    (name) => [name, "To wait, write: await new Promise((done) => setTimeout(done, ms))."] as const,
+  ),
+  ...["print", "alert"].map((name) => [name, "Use log(…), or return the value."] as const),
+  ...["AbortController", "AbortSignal"].map(
+    (name) => [name, "A call cannot be cancelled. To stop waiting, use Promise.race with a timer."] as const,
+  ),
+  ...["_", "lodash", "moment", "dayjs"].map(
+    (name) => [name, "There are no libraries here; use plain JavaScript."] as const,
+  ),
+]);
+
+const DECLARED = /(?<=\b(?:const|let|var|function|class)\b)[^=;(\n]+/g;
+
 /** What other libraries call the object that holds the tools. */
 const HOLDERS = new Set(["tools", "codemode", "functions", "api", "mcp", "globalThis"]);
 
@@ -35,7 +51,21 @@ export function adviseOnName(path: string, called: boolean, callees: readonly st
     return [absent, didYouMean(namesakes.slice(0, MAX_LISTED))].join(" ").trim();
   }
   // A name that is not called is more likely a slip in one of the program's own variables.
-  return called ? (didYouMean(nearestCallees(path, callees)) ?? whereToLook(callees)) : undefined;
+  if (!called) return undefined;
+  return didYouMean(nearestCallees(path, callees)) ?? SUBSTITUTES.get(root) ?? whereToLook(callees);
+}
+
+/** For a missing variable that is no tool. If the program has nothing like it, it may be an earlier run's. */
+export function adviseOnVariable(name: string, code: string): string | undefined {
+  if (HOLDERS.has(name)) return "Tools are globals: call them by their own names.";
+  const declared = new Set(
+    code
+      .match(DECLARED)
+      ?.join(" ")
+      .match(/[\p{ID_Continue}$]+/gu),
+  );
+  const isDeclared = nearestCallees(name, [...declared]).length > 0;
+  return isDeclared ? undefined : "Declare it in this program: variables do not last between runs.";
 }
 
 /** Whether a failed member access on `root` can be about tools, and not about the program's own data. */

@@ -13,6 +13,8 @@ export function nearestCallees(guess: string, callees: readonly string[]): strin
   };
 
   const wanted = formsOf(guess);
+  const words = wordsOf(guess);
+  const hasTellingWords = words.length > 1 || wanted.last.length > 3;
   const scores = callees.map((callee) => {
     const forms = formsOf(callee);
     // In the right namespace, only the last part says how near the guess is.
@@ -20,9 +22,9 @@ export function nearestCallees(guess: string, callees: readonly string[]): strin
     return Math.min(
       together ? Number.POSITIVE_INFINITY : distance(wanted.whole, forms.whole),
       distance(wanted.last, forms.last) + (together ? 0 : 0.5),
-      wanted.words.every((word) => forms.words.includes(word)) &&
-        (wanted.words.length > 1 || wanted.last.length > 3)
-        ? 2 + forms.words.length - wanted.words.length
+      // Splitting costs most, and the substring test spares nearly every name from it.
+      hasTellingWords && words.every((word) => forms.whole.includes(word))
+        ? 2 + wordsBeyond(words, wordsOf(callee))
         : Number.POSITIVE_INFINITY,
     );
   });
@@ -30,15 +32,20 @@ export function nearestCallees(guess: string, callees: readonly string[]): strin
   return callees.filter((_, index) => scores[index] === best).slice(0, MAX_SUGGESTIONS);
 }
 
-function formsOf(name: string): { namespace: string; whole: string; last: string; words: string[] } {
+function formsOf(name: string): { namespace: string; whole: string; last: string } {
   const dot = name.lastIndexOf(".") + 1;
-  const words = wordsOf(name);
-  return {
-    namespace: name.slice(0, dot),
-    whole: words.join(""),
-    last: wordsOf(name.slice(dot)).join(""),
-    words,
-  };
+  const whole = squeezed(name);
+  return { namespace: name.slice(0, dot), whole, last: dot === 0 ? whole : squeezed(name.slice(dot)) };
+}
+
+function squeezed(name: string): string {
+  return name.replace(/[._$-]/g, "").toLowerCase();
+}
+
+function wordsBeyond(wanted: string[], words: string[]): number {
+  return wanted.every((word) => words.includes(word))
+    ? words.length - wanted.length
+    : Number.POSITIVE_INFINITY;
 }
 
 function wordsOf(name: string): string[] {
@@ -48,6 +55,7 @@ function wordsOf(name: string): string[] {
 /** Two neighbouring letters changed places: one slip, which edit distance counts as two. */
 function isSwap(a: string, b: string): boolean {
   if (a.length !== b.length || a === b) return false;
-  const at = a.split("").findIndex((letter, index) => letter !== b[index]);
-  return b === a.slice(0, at) + a[at + 1] + a[at] + a.slice(at + 2);
+  let at = 0;
+  while (a[at] === b[at]) at++;
+  return a[at] === b[at + 1] && a[at + 1] === b[at] && a.slice(at + 2) === b.slice(at + 2);
 }

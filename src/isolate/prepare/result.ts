@@ -1,11 +1,22 @@
-import type { BlockStatement, Expression, ExpressionStatement, Statement } from "acorn";
+import type {
+  BlockStatement,
+  Expression,
+  ExpressionStatement,
+  Function as FunctionNode,
+  Statement,
+} from "acorn";
 import type { Edits } from "./edits";
 import { type EntryPoints, isFunction } from "./entry-point";
+
+const TOOLS_PARAMETER = /^(?:tools|codemode|api)$/;
+const SETS_TIMER = /^set(?:Timeout|Interval)$/;
 
 /** Makes a program with no `return` give what its author meant it to. Returns the code to put after it. */
 export function giveResult(block: BlockStatement, entries: EntryPoints, edits: Edits): string {
   const { entry } = entries;
-  if (entry !== undefined) return `;return typeof ${entry}==="function"?${entry}():${entry}`;
+  if (entry !== undefined) {
+    return `;return typeof ${entry}==="function"?${entry}${argumentsFor(entries.functionNamed(entry))}:${entry}`;
+  }
 
   const last = lastOf(block.body);
   if (last?.type === "BlockStatement" && returnAsObject(last, edits)) return "";
@@ -19,13 +30,25 @@ export function giveResult(block: BlockStatement, entries: EntryPoints, edits: E
     // `state.rows = await list()` is how a program keeps data out of the reply.
     if (expression.type === "AssignmentExpression" && expression.left.type === "MemberExpression") continue;
     const value = meantValue(statement);
-    const uncalled = isFunction(value) || (value.type === "Identifier" && entries.functionNamed(value.name));
+    // A timer's id would pass for an answer.
+    if (SETS_TIMER.test(calleeOf(value) ?? "")) continue;
+    const uncalled = isFunction(value)
+      ? value
+      : value.type === "Identifier" && entries.functionNamed(value.name);
     edits.replace(statement.start, statement.start, "return ");
     if (value !== expression) edits.replace(expression.start, expression.start + "void".length, "0,");
-    if (uncalled) edits.wrap(value, "(", ")()");
+    if (uncalled) edits.wrap(value, "(", `)${argumentsFor(uncalled)}`);
     else if (started) edits.wrap(value, "(", ")??$main");
   }
   return started ? ";var $main;return $main" : "";
+}
+
+/** `async ({ search }) => …` and `async (tools) => …` expect to be handed the tools. */
+function argumentsFor(entry: FunctionNode | undefined): string {
+  const first = entry?.params[0];
+  const wantsTools =
+    first?.type === "ObjectPattern" || (first?.type === "Identifier" && TOOLS_PARAMETER.test(first.name));
+  return wantsTools ? "(globalThis)" : "()";
 }
 
 /** Function declarations are hoisted, so they may follow the last thing that runs. */
@@ -58,8 +81,11 @@ function meantValue({ expression }: ExpressionStatement): Expression {
 function callsMain(statement: Statement): boolean {
   if (statement.type !== "ExpressionStatement") return false;
   const { expression } = statement;
-  const call = expression.type === "AwaitExpression" ? expression.argument : expression;
-  return call.type === "CallExpression" && call.callee.type === "Identifier" && call.callee.name === "main";
+  return calleeOf(expression.type === "AwaitExpression" ? expression.argument : expression) === "main";
+}
+
+function calleeOf(call: Expression): string | undefined {
+  return call.type === "CallExpression" && call.callee.type === "Identifier" ? call.callee.name : undefined;
 }
 
 /** `{ total }` and `{ total: 1 }` parse as blocks. */
