@@ -3,6 +3,8 @@ import type { JsonSchema } from "./types";
 export interface StandardIssue {
   readonly message: string;
   readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+  /** From zod, for a union: why each branch refused the value. Their paths go on from `path`. */
+  readonly errors?: unknown;
 }
 
 export type StandardResult =

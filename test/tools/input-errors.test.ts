@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { Type } from "@sinclair/typebox";
+import { z } from "zod";
 import { ToolInputError } from "../../src";
 import { object, refusalOf, toolOf } from "./support";
 
@@ -27,6 +28,11 @@ test.each([
   [Type.String(), undefined, "input.v: expected string (required), got nothing"],
   [Type.Integer({ maximum: 5 }), 6, "input.v: expected integer (max 5), got number 6"],
   [Type.String({ format: "email" }), "me", 'input.v: expected string (email), got string "me"'],
+  [
+    Type.String({ format: "date-time" }),
+    "2024-01-01T10:00",
+    'input.v: expected string (date-time) like "2030-01-31T09:00:00Z", got string "2024-01-01T10:00"',
+  ],
   [{ enum: ["a", "b"] }, "c", 'input.v: expected "a" | "b", got string "c"'],
   [Type.Union([Type.Literal("a"), Type.Null()]), [], 'input.v: expected "a" | null, got an array of 0'],
   [Type.String(), new Date(0), "input.v: expected string, got Date 1970-01-01T00:00:00.000Z"],
@@ -44,6 +50,16 @@ test.each([
   ],
 ])("problem %#", (v, value, problem) => {
   expect(problemsOf(object({ v }), { v: value })).toEqual([problem]);
+});
+
+test("a zod union says what its branches expected", () => {
+  const schema = z.object({ v: z.union([z.string(), z.object({ id: z.number() })]) });
+  expect(problemsOf(schema, { v: { id: "7" } })).toEqual([
+    expect.stringMatching(/^input.v.id: .*expected number/),
+  ]);
+  expect(problemsOf(schema, { v: 7 })).toEqual([
+    "input.v: expected string, or expected object (got number 7)",
+  ]);
 });
 
 test("a positional argument is told to be an object", () => {

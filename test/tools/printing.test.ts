@@ -28,6 +28,8 @@ const TYPES = [
   ["an array of a union", Type.Array(Type.Union([Type.String(), Type.Null()])), "(string | null)[]"],
   ["a draft-07 tuple", Type.Tuple([Type.String(), Type.Number()]), "[string, number]"],
   ["an open tuple", { type: "array", prefixItems: [string], items: number }, "[string?, ...number[]]"],
+  ["a union with nothing", { anyOf: [{ not: {} }, string] }, "string"],
+  ["types in capitals", { type: "ARRAY", items: { type: "STRING" } }, "string[]"],
   ["a mixed enum", { enum: [1, "a", null, true] }, '1 | "a" | null | true'],
   ["a const", { const: { a: [1] } }, "{ a: [1] }"],
   ["a TypeBox enum", Type.Enum({ A: "a", B: "b" }), '"a" | "b"'],

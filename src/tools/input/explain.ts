@@ -6,6 +6,14 @@ import { MAX_PROBLEMS, mismatch, type Path, type Problem, received } from "./out
 import { accepts } from "./validator";
 
 const MAX_EXPECTED_DEPTH = 3;
+/** Formats that refuse what looks right, such as a time with no zone. Their name alone would not mend it. */
+const FORMAT_ADVICE = new Map<unknown, string>([
+  ["date-time", 'like "2030-01-31T09:00:00Z"'],
+  ["date", 'like "2030-01-31"'],
+  ["time", 'like "09:00:00Z"'],
+  ["duration", 'like "PT1H30M"'],
+  ["uri", "with a scheme, and percent-encoded"],
+]);
 
 /** Says why a node refuses a value, in the terms of the tool's signature. */
 export function explain(root: SchemaNode, input: unknown): Problem[] {
@@ -76,7 +84,8 @@ function problemOf({ keyword, params, data }: ErrorObject, node: SchemaNode, pat
       data,
     );
   }
-  return mismatch(path, expected(node), data);
+  const advice = FORMAT_ADVICE.get(node.format);
+  return mismatch(path, advice ? `${expected(node)} ${advice}` : expected(node), data);
 }
 
 /** The branch of a union that the value was meant for, if its type and its constant fields leave only one. */

@@ -64,7 +64,10 @@ export class Printer {
       case "literals":
         return text;
       case "union":
-        return [...new Set(this.#members(slots))].join(" | ");
+        // zod 3 writes an optional value as a union with nothing.
+        return (
+          [...new Set(this.#members(slots))].filter((member) => member !== "never").join(" | ") || "never"
+        );
       case "intersection":
         return [...new Set(slots.map(({ use }) => this.type(use(), "union", "literals")))].join(" & ");
       case "array":

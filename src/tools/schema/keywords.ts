@@ -21,6 +21,8 @@ type ReadChild = (raw: unknown) => SchemaNode;
 const KIND_ALIASES = new Map<unknown, Kind>([
   ["RegExp", "string"],
   ["void", "undefined"],
+  // Gemini's function declarations.
+  ...KINDS.map((kind) => [kind.toUpperCase(), kind] as const),
 ]);
 const OBJECT_KEYWORDS = [
   "properties",
