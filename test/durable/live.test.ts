@@ -1,4 +1,5 @@
-import { describe, expect, setDefaultTimeout, test } from "bun:test";
+import { describe, expect, setDefaultTimeout, spyOn, test } from "bun:test";
+import { getEventListeners } from "node:events";
 import { Type } from "@sinclair/typebox";
 import { defineTool } from "../../src";
 import { backends } from "../support/backends";
@@ -116,6 +117,31 @@ describe.each(backends)("live approval on %s", (backend) => {
     const { error, toolCalls } = await tool.run(CATCHING, { approve, signal: controller.signal });
     expect([error.kind, signal.aborted, ran]).toEqual(["aborted", true, []]);
     expect(toolCalls).toMatchObject([{ name: "pay", error: expect.stringContaining("Not run") }]);
+  });
+
+  test.each([
+    ["a yes", () => true],
+    ["a no", () => false],
+    ["a throw", () => Promise.reject(new Error("down"))],
+    ["an abort", (controller) => controller.abort() ?? never()],
+  ])("after %s, the host holds no listener or timer for the question", async (_, answer) => {
+    const maxApprovalWaitMs = 123_456;
+    const { tool } = withBank({ limits: { maxApprovalWaitMs } });
+    const controller = new AbortController();
+    const signals = [controller.signal];
+    const approve = ({ signal }) => {
+      signals.push(signal);
+      return answer(controller);
+    };
+    using set = spyOn(globalThis, "setTimeout");
+    using clear = spyOn(globalThis, "clearTimeout");
+    await tool.run(CATCHING, { approve, signal: controller.signal });
+    await tool.run("return 1");
+
+    expect(signals.map((signal) => getEventListeners(signal, "abort"))).toEqual([[], []]);
+    const cleared = clear.mock.calls.map(([timer]) => timer);
+    const waits = set.mock.results.filter((_, at) => set.mock.calls[at][1] === maxApprovalWaitMs);
+    expect(waits.map(({ value }) => cleared.includes(value))).toEqual([true]);
   });
 
   test("a program that has failed withdraws its question", async () => {
