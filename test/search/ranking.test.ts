@@ -57,6 +57,8 @@ test.each([
   ["log in", "login"],
   ["me", "get_me"],
   ["remove contact", "delete_contact"],
+  ["rm contact", "delete_contact"],
+  ["gh", "list_repos"],
   ["add contact", "create_contact"],
   ["celsius", "convert"],
   ["kelvin", "convert"],
