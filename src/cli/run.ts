@@ -23,6 +23,8 @@ const MAX_JSON_CHARS = 2 ** 28;
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseCommand(args, OPTIONS, 2);
   const file = required(positionals[0], "run needs a program: a file, or - for stdin.");
+  // JSON is a valid program, so a config given here would be printed, keys and all.
+  if (/\.jsonc?$/i.test(file)) throw new UsageError("run takes the program first, and then the config.");
   if (values.config !== undefined && positionals[1] !== undefined)
     throw new UsageError("run takes one config.");
   const configFile = values.config ?? positionals[1];

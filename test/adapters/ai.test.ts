@@ -132,3 +132,10 @@ describe("fromAiTools", () => {
     await expect(fromAiTools({}, { needsApproval: ["pya"] })).rejects.toThrow('"pya"');
   });
 });
+
+test("a misspelt option throws", async () => {
+  await expect(fromAiTools({}, { toolApproval: true })).rejects.toThrow(
+    'no fromAiTools option "toolApproval"',
+  );
+  expect(() => aiTools({}, { sesion: "a" })).toThrow('no adapter option "sesion"');
+});

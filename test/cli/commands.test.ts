@@ -23,6 +23,7 @@ describe("usage", () => {
     [["serve", "a.json", "--port", "65536"], 2, "--port must be"],
     [["types", "a.json", "b.json"], 2, "'b.json'"],
     [["types", "absent.json"], 1, "absent.json: no such file"],
+    [["run", "mcp.json", "task.ts"], 2, "the program first"],
     [["run", "."], 1, ".: is a directory"],
   ])("%j exits with %d", async (args, code, message) => {
     expect(await cli(args)).toEqual({ code, stdout: "", stderr: expect.stringContaining(message) });
@@ -99,4 +100,17 @@ describe("run", () => {
     await until(() => screen.includes('"result":[2]'));
     expect(await child.exited).toBe(0);
   });
+});
+
+test("an OpenAPI document is found under ~ and by a file URL", async () => {
+  const path = write("openapi: 3.1.0\npaths: { /a: { get: {} } }", "my docs/api.yaml");
+  const baseUrl = "http://127.0.0.1";
+  const mcpServers = {
+    home: { openapi: "~/my docs/api.yaml", baseUrl },
+    url: { openapi: Bun.pathToFileURL(path).href, baseUrl },
+  };
+  const { stdout, stderr } = await cli(["types", write({ mcpServers }, "other/mcp.json")], {
+    env: { HOME: cwd },
+  });
+  expect([stdout.match(/get_a\(/g)?.length, stderr]).toEqual([2, ""]);
 });

@@ -56,6 +56,8 @@ test.each([
   ],
   ['{"servers":{"a":{"command":"C:\\Users"}}}', ":1:28: not valid JSON: write each backslash"],
   ['{"servers":{"a":{},"a":{}}}', ':1:20: "a" is given twice'],
+  ["# Pets\nopenapi: 3.1.0", ": this is an OpenAPI document"],
+  [{ openapi: "3.1.0", servers: [] }, ": this is an OpenAPI document"],
   [{ servers: [] }, ": servers must be an object of servers by name"],
   [{ servers: { a: "npx" } }, ": servers.a must be an object, such as"],
   [{ servers: { a: {} } }, ': servers.a needs "command", "url" or "openapi"'],

@@ -25,6 +25,10 @@ describe.each(["1.x", "2.x"])("listing through SDK %s", (version) => {
   const namesOf = async (list?) => Object.keys(await mcpTools(await clientOf(list)));
   const toolsOf = async (tools, options?) => mcpTools(await clientOf(() => ({ tools })), options);
 
+  test("a misspelt option throws, since the tools would run unasked", async () => {
+    await expect(toolsOf([named("a")], { needApproval: true })).rejects.toThrow('option "needApproval"');
+  });
+
   test("follows 200 pages", async () => {
     const names = await namesOf((cursor = "0") => ({
       tools: [named(`t${cursor}`)],

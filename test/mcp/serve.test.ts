@@ -107,3 +107,7 @@ describe("the HTTP endpoint", () => {
     expect(() => httpGuard("0.0.0.0", { token: "" })).toThrow("not empty");
   });
 });
+
+test("a misspelt option throws, since the server would ask for no token", () => {
+  expect(() => serveHttp(tool, { port: 0, bearerToken: "secret" })).toThrow('option "bearerToken"');
+});

@@ -168,6 +168,12 @@ describe("replies", () => {
     expect(api.last.headers.accept).toBe("application/json");
   });
 
+  test("so is JSON that it calls bytes, while other bytes stay bytes", async () => {
+    const read = (body) => call(typed(body, "application/octet-stream"), { responses: { 200: json({}) } });
+    expect(await read("[1]")).toEqual([1]);
+    expect(await read(Uint8Array.of(255))).toEqual(Uint8Array.of(255));
+  });
+
   test("no content is null, and a picture is an image", async () => {
     expect(await call(() => new Response(null, { status: 204 }))).toBeNull();
     expect(await call(typed(Uint8Array.of(1), "image/png"))).toBeInstanceOf(ToolImage);

@@ -20,3 +20,21 @@ test("a key that is not set is not sent", async () => {
   await toolFor(api, "get /x", {}, { query: { key: undefined, v: "2" } }).execute();
   expect(api.last.target).toBe("/x?v=2");
 });
+
+test.each([
+  [{ baseURL: "http://127.0.0.1" }, 'no openApiTools option "baseURL"'],
+  ["http://127.0.0.1", "options must be an object"],
+  [{ include: ["a"] }, "include must be a function"],
+  [{ headers: "Bearer secret" }, "headers must be an object or a function"],
+  [{ query: new URLSearchParams("key=1") }, "query must be a plain object"],
+  [{ documentUrl: "api.json" }, "documentUrl must be an absolute URL"],
+  [{ maxBodyBytes: 0 }, "maxBodyBytes must be a whole number"],
+])("the options %j are refused", (options, message) => {
+  expect(() => openApiTools(documentOf({}), options)).toThrow(message);
+});
+
+test("what only leads to a document is refused with the remedy", () => {
+  for (const spec of ["./api.yaml", api.url, new URL(api.url), new Blob([]), Promise.resolve({})]) {
+    expect(() => openApiTools(spec)).toThrow("Pass its text or its parsed value");
+  }
+});

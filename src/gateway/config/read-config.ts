@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import type { Static, TObject } from "@sinclair/typebox";
 import { Errors, ValueErrorType } from "@sinclair/typebox/errors";
 import { resolveSettings } from "../../code-mode/settings";
+import { type Fields, isFields } from "../../sources/openapi/document";
 import { readText } from "../read-text";
 import { parseJsonc } from "./jsonc";
 import { EDITOR_FIELDS, Entry, FIELD_FOR_TYPE, Settings } from "./schema";
@@ -24,11 +25,15 @@ export interface GatewayConfig {
   settings: Settings;
 }
 
-type Fields = Record<string, unknown>;
-
 /** Reads an editor's MCP config. Throws an error that names the file and the field. */
 export async function readConfig(file: string, warn: (line: string) => void): Promise<GatewayConfig> {
-  const root = parseJsonc(await readText(file), file);
+  const text = await readText(file);
+  const isYamlDocument = /^openapi:/m.test(text);
+  const root = isYamlDocument ? undefined : parseJsonc(text, file);
+  if (isYamlDocument || (isFields(root) && typeof root.openapi === "string")) {
+    const config = JSON.stringify({ mcpServers: { api: { openapi: file } } });
+    throw new Error(`${file}: this is an OpenAPI document. Name it in a config: ${config}`);
+  }
   const { mcpServers, servers, mcp, codeMode = {} } = isFields(root) ? root : ({} as Fields);
   const lists = Object.entries({
     mcpServers,
@@ -108,8 +113,4 @@ function checked<Schema extends TObject>(schema: Schema, value: unknown, place: 
     throw new Error(`${field} is not known. There are: ${Object.keys(schema.properties).join(", ")}.`);
   }
   throw new Error(`${field} must be ${error.schema.description ?? "an object"}.`);
-}
-
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,11 +1,9 @@
 import { statSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
 import { parseEnv } from "node:util";
 import type { Entry } from "../config/schema";
 import { readText } from "../read-text";
 import { ProcessTransport } from "./process-transport";
-import type { SourceContext } from "./source";
+import { resolvePath, type SourceContext } from "./source";
 
 /** What the SDK's own transport passes on. Other variables may be other servers' keys. */
 const INHERITED = ["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
@@ -13,7 +11,7 @@ const INHERITED = ["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
 /** Starts an entry's command, to end with the gateway. */
 export async function launch(entry: Entry, context: SourceContext): Promise<ProcessTransport> {
   const { command = "", args = [], envFile } = entry;
-  const pathOf = (path: string) => resolve(context.workspace, withHome(path));
+  const pathOf = (path: string) => resolvePath(context.workspace, path);
   const cwd = pathOf(entry.cwd ?? ".");
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`cwd ${cwd} is not a directory.`);
@@ -33,7 +31,7 @@ export async function launch(entry: Entry, context: SourceContext): Promise<Proc
   }
 
   const find = (name: string) =>
-    Bun.which(name.includes("/") ? resolve(cwd, withHome(name)) : name, { PATH: env.PATH ?? "", cwd });
+    Bun.which(name.includes("/") ? resolvePath(cwd, name) : name, { PATH: env.PATH ?? "", cwd });
   // Cursor takes a whole command line here.
   const [program = "", ...leading] = find(command) ? [command] : wordsOf(command);
   const found = find(program);
@@ -54,8 +52,4 @@ export async function launch(entry: Entry, context: SourceContext): Promise<Proc
 function wordsOf(line: string): string[] {
   const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
-}
-
-function withHome(path: string): string {
-  return path.replace(/^~(?=\/|$)/, homedir);
 }

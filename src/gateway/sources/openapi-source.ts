@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { openApiTools, unsupportedOperations } from "../../sources/openapi";
 import type { SchemaTool } from "../../tools/types";
 import type { Entry } from "../config/schema";
 import { readText } from "../read-text";
-import { httpUrl, type SourceContext, textValues } from "./source";
+import { httpUrl, resolvePath, type SourceContext, textValues } from "./source";
 
 export async function openApiSource(
   entry: Entry,
@@ -11,12 +11,13 @@ export async function openApiSource(
 ): Promise<Record<string, SchemaTool>> {
   const { openapi = "", baseUrl, needsApproval } = entry;
   const headers = textValues(entry.headers);
-  const documentUrl = URL.canParse(openapi) ? httpUrl(openapi, "openapi") : undefined;
+  const location = openapi.startsWith("file:") ? fileURLToPath(openapi) : openapi;
+  const documentUrl = URL.canParse(location) ? httpUrl(location, "openapi") : undefined;
   // The headers are the API's credentials, and its document is often kept elsewhere.
   const isOnApiOrigin = baseUrl !== undefined && httpUrl(baseUrl, "baseUrl").origin === documentUrl?.origin;
   const text = documentUrl
     ? await download(documentUrl, isOnApiOrigin ? headers : undefined, context.signal)
-    : await readText(resolve(context.workspace, openapi));
+    : await readText(resolvePath(context.workspace, location));
   const tools = openApiTools(text, { baseUrl, documentUrl, headers, needsApproval });
   for (const { method, path, reason } of unsupportedOperations(tools)) {
     context.log(`${method} ${path} is left out. ${reason}`);

@@ -1,3 +1,5 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
 import type { Secrets } from "../secrets";
 
 /** What the gateway gives to the code that opens one entry. */
@@ -23,4 +25,9 @@ export function httpUrl(text: string, field: string): URL {
   const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol)) return url;
   throw new Error(`${field} must be a URL that starts with http:// or https://.`);
+}
+
+/** No shell reads a config, so `~` is filled in here. */
+export function resolvePath(folder: string, path: string): string {
+  return resolve(folder, path.replace(/^~(?=\/|$)/, homedir));
 }

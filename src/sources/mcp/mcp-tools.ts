@@ -1,5 +1,6 @@
 import { defineTool } from "../../tools/define-tool";
 import type { SchemaTool } from "../../tools/types";
+import { ANY, checkOptions } from "../options";
 import { type ApprovalRule, approvalsFor } from "./approval-rule";
 import { CallsInFlight } from "./calls-in-flight";
 import { callTool, listAllTools, type McpClient, type McpToolInfo } from "./client";
@@ -19,6 +20,7 @@ export async function mcpTools(
   if (typeof client?.listTools !== "function" || typeof client.callTool !== "function") {
     throw new TypeError("mcpTools needs a connected Client of the official MCP SDK.");
   }
+  checkOptions("mcpTools", options, { needsApproval: ANY });
   const tools = await listAllTools(client);
   const needsApproval = approvalsFor(tools, options.needsApproval);
   const calls = new CallsInFlight(client);

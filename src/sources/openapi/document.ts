@@ -31,6 +31,12 @@ export function parseOpenApi(text: string): Fields {
 }
 
 export function checkedDocument(document: unknown): Fields {
+  const isHandle = [Promise, URL, Blob, Response, Uint8Array].some((kind) => document instanceof kind);
+  if (isHandle || (typeof document === "string" && /^\S+$/.test(document))) {
+    throw new TypeError(
+      "This is not an OpenAPI document. Pass its text or its parsed value: no file or URL is read here.",
+    );
+  }
   const { openapi, swagger } = fieldsOf(document);
   if (swagger !== undefined) {
     throw new TypeError("This is a Swagger 2.0 document. Convert it to OpenAPI 3.0 or 3.1 first.");

@@ -1,7 +1,8 @@
 import type { SchemaTool } from "../../tools/types";
 import { approvalsFor } from "../mcp/approval-rule";
+import { ANY, checkOptions, FUNCTION, type Rule, type Rules } from "../options";
 import { Credentials } from "./credentials";
-import { checkedDocument, parseOpenApi, References } from "./document";
+import { checkedDocument, isFields, parseOpenApi, References } from "./document";
 import { UnsupportedError } from "./errors";
 import { type Api, toolOf } from "./operation-tool";
 import { operationsOf } from "./operations";
@@ -11,15 +12,26 @@ import type { OpenApiOptions, UnsupportedOperation } from "./types";
 
 /** In base64 this still fits in one value of a run. */
 const DEFAULT_MAX_BODY_BYTES = 10 * 2 ** 20;
+const RECORD: Rule = ["a plain object of strings", (value) => isFields(value) && !(Symbol.iterator in value)];
+const RULES: Rules<OpenApiOptions> = {
+  baseUrl: ANY,
+  documentUrl: ["an absolute URL", (value) => URL.canParse(String(value))],
+  serverVariables: RECORD,
+  headers: ["an object or a function", (value) => Object(value) === value],
+  query: RECORD,
+  fetch: FUNCTION,
+  followRedirect: FUNCTION,
+  maxBodyBytes: ["a whole number, 1 or more", (value) => Number.isSafeInteger(value) && Number(value) >= 1],
+  include: FUNCTION,
+  needsApproval: ANY,
+};
 const unsupportedIn = new WeakMap<object, UnsupportedOperation[]>();
 
 /** A namespace with one tool for each operation of an OpenAPI 3.0 or 3.1 document, parsed or as text. */
 export function openApiTools(spec: unknown, options: OpenApiOptions = {}): Record<string, SchemaTool> {
+  checkOptions("openApiTools", options, RULES);
   const document = typeof spec === "string" ? parseOpenApi(spec) : checkedDocument(spec);
   const { maxBodyBytes = DEFAULT_MAX_BODY_BYTES, include = () => true, fetch, followRedirect } = options;
-  if (!Number.isSafeInteger(maxBodyBytes) || maxBodyBytes < 1) {
-    throw new TypeError("maxBodyBytes must be a whole number, 1 or more.");
-  }
   const baseUrl = options.baseUrl === undefined ? undefined : checkedBaseUrl(options.baseUrl);
   const references = new References(document);
   const credentials = new Credentials(options, baseUrl, document, references);

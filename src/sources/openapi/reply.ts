@@ -11,6 +11,8 @@ import type { SchemaConverter } from "./schemas";
 
 /** The formats that models can look at. */
 const VIEWABLE = /^image\/(png|jpeg|gif|webp)$/;
+/** What servers call a body that they were not told the type of. */
+const UNTOLD_TYPES = new Set(["text/plain", "application/octet-stream"]);
 /** An error with a larger body would be too large to take its `status` into the sandbox. */
 const MAX_ERROR_BYTES = 2 ** 17;
 
@@ -84,7 +86,7 @@ export async function readReply(
   const contentType = response.headers.get("content-type") ?? expected;
   if (!response.ok) {
     const text = decoderFor(contentType).decode(bytes);
-    throw new HttpError(label, response.status, text, jsonOrText(text));
+    throw new HttpError(label, response.status, text, jsonOr(text, text));
   }
   if (!isWhole) {
     throw new RangeError(
@@ -95,11 +97,11 @@ export async function readReply(
   const essence = essenceOf(contentType);
   if (VIEWABLE.test(essence)) return image(bytes, essence);
   const kind = kindOf(contentType);
-  if (kind === "bytes" || kind === "multipart") return bytes;
+  const isText = kind !== "bytes" && kind !== "multipart";
+  const isJson = kind === "json" || (UNTOLD_TYPES.has(essence) && kindOf(expected) === "json");
+  if (!isText && !isJson) return bytes;
   const text = decoderFor(contentType).decode(bytes);
-  // Plain text is what many servers call a body that they were not told the type of.
-  const isJson = kind === "json" || (essence === "text/plain" && kindOf(expected) === "json");
-  return isJson ? jsonOrText(text) : text;
+  return isJson ? jsonOr(text, isText ? text : bytes) : text;
 }
 
 /** Servers name charsets that do not exist, such as `utf8mb4`, and mean UTF-8. */
@@ -112,11 +114,11 @@ function decoderFor(contentType: string): TextDecoder {
 }
 
 /** The request has had its effect by now, so a body that is not the promised JSON is still handed over. */
-function jsonOrText(text: string): unknown {
+function jsonOr(text: string, fallback: unknown): unknown {
   try {
     return parseJson(text);
   } catch {
-    return text;
+    return fallback;
   }
 }
 
