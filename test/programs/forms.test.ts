@@ -41,6 +41,7 @@ const JAVASCRIPT = [
   "export default async function ({ echo }) { return echo(1) }",
   "async function main(input) { return input ?? 1 }",
   "async function main({ name = 1 } = {}) { return name }",
+  "const run = async ({ echo }) => echo(1); export default run",
   "export default 1",
   "export default await echo(1);",
   "export default async function () { return 1 }",

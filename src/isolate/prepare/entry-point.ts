@@ -32,6 +32,12 @@ export class EntryPoints {
     return value?.type === "FunctionDeclaration" || isFunction(value) ? value : undefined;
   }
 
+  /** Also looks through `export default run`. */
+  functionBehind(name: string): FunctionNode | undefined {
+    const value = this.#values.get(name);
+    return this.functionNamed(value?.type === "Identifier" ? value.name : name);
+  }
+
   #ifUnused(name: string): string | undefined {
     const value = this.#values.get(name);
     // In `export default run`, the mention of `run` is no use of it.

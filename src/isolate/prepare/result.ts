@@ -15,7 +15,7 @@ const SETS_TIMER = /^set(?:Timeout|Interval)$/;
 export function giveResult(block: BlockStatement, entries: EntryPoints, edits: Edits): string {
   const { entry } = entries;
   if (entry !== undefined) {
-    return `;return typeof ${entry}==="function"?${entry}${argumentsFor(entries.functionNamed(entry))}:${entry}`;
+    return `;return typeof ${entry}==="function"?${entry}${argumentsFor(entries.functionBehind(entry))}:${entry}`;
   }
 
   const last = lastOf(block.body);
