@@ -8,7 +8,7 @@ export const FUNCTION: Rule = ["a function", (value) => typeof value === "functi
 /** A misspelt option throws, since nothing else would show that an approval or a token is missing. */
 export function checkOptions(owner: string, options: unknown, rules: Record<string, Rule>): void {
   const names = Object.keys(rules).join(", ");
-  if (typeof options !== "object" || options === null || Array.isArray(options) || options instanceof URL) {
+  if (!isRecord(options) || options instanceof URL) {
     throw new TypeError(`The ${owner} options must be an object. There are: ${names}.`);
   }
   for (const [name, value] of Object.entries(options)) {
@@ -17,4 +17,11 @@ export function checkOptions(owner: string, options: unknown, rules: Record<stri
     const [expected, fits] = rule;
     if (value !== undefined && !fits(value)) throw new TypeError(`The option ${name} must be ${expected}.`);
   }
+}
+
+/** A promise or a `Map` has no fields of its own, so it would pass for an empty record. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return (
+    typeof value === "object" && value !== null && !(Symbol.iterator in value) && !(value instanceof Promise)
+  );
 }

@@ -139,3 +139,8 @@ test("a misspelt option throws", async () => {
   );
   expect(() => aiTools({}, { sesion: "a" })).toThrow('no adapter option "sesion"');
 });
+
+test.each([Promise.resolve({}), new Map()])("%p does not pass for an empty set of tools", async (tools) => {
+  await expect(fromAiTools(tools)).rejects.toThrow("a record");
+  expect(() => aiTools(tools)).toThrow("a record");
+});

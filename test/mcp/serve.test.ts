@@ -111,3 +111,7 @@ describe("the HTTP endpoint", () => {
 test("a misspelt option throws, since the server would ask for no token", () => {
   expect(() => serveHttp(tool, { port: 0, bearerToken: "secret" })).toThrow('option "bearerToken"');
 });
+
+test("what is not a codeModeTool is refused before anything is served", () => {
+  expect(() => serveHttp({ tools: basicTools }, { port: 0 })).toThrow("what codeModeTool returns");
+});

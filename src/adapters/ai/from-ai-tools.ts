@@ -1,7 +1,7 @@
 import { asSchema, type FlexibleSchema, type Tool, type ToolSet } from "ai";
 import { isObject } from "../../search/checks";
 import { type ApprovalRule, approvalsFor } from "../../sources/mcp/approval-rule";
-import { ANY, checkOptions } from "../../sources/options";
+import { ANY, checkOptions, isRecord } from "../../sources/options";
 import { defineTool } from "../../tools/define-tool";
 import { image, ToolImage } from "../../tools/image";
 import { isStandardSchema, type StandardSchema } from "../../tools/standard-schema";
@@ -23,6 +23,8 @@ export async function fromAiTools(
   tools: ToolSet,
   options: FromAiToolsOptions = {},
 ): Promise<Record<string, SchemaTool>> {
+  if (!isRecord(tools))
+    throw new TypeError("fromAiTools needs a record of AI SDK tools, and not a promise of one.");
   checkOptions("fromAiTools", options, { needsApproval: ANY, descriptionContext: ANY });
   const ruleFor = approvalsFor(
     Object.keys(tools).map((name) => ({ name })),

@@ -1,7 +1,7 @@
 import type { CodeModeTool } from "../../code-mode/types";
 import { isObject } from "../../search/checks";
 import { ToolSearch } from "../../search/tool-search";
-import { checkOptions } from "../../sources/options";
+import { checkOptions, isRecord } from "../../sources/options";
 import type { SchemaTool } from "../../tools/types";
 import { answerOf } from "./answer";
 import { callDirectly, type DirectEntry, wouldNeedApproval } from "./direct-call";
@@ -15,9 +15,9 @@ const always = (): boolean => true;
 /** Every tool that the model may call. Those that a search can find follow that search. */
 export function agentTools<Context>(sources: ToolSources, options: AdapterOptions<Context>): AgentTool[] {
   checkOptions("adapter", options, OPTION_RULES);
-  if (!isObject(sources) || Array.isArray(sources) || sources instanceof ToolSearch || isDefined(sources)) {
+  if (!isRecord(sources) || sources instanceof ToolSearch || isDefined(sources)) {
     throw new TypeError(
-      "Give a codeModeTool, or a record such as { run_code: runCode, tool_search: search }.",
+      "Give a codeModeTool, or a record such as { run_code: runCode, tool_search: search }, and not a promise of one.",
     );
   }
   const named = isCodeMode(sources) ? { run_code: sources } : sources;

@@ -19,12 +19,19 @@ const HTTP_RULES: Rules<ServeHttpOptions> = {
 
 /** Serves `run_code` over this process's stdin and stdout. Nothing else may write to stdout. */
 export function serveStdio(tool: ServedTool, options: ServeOptions = {}): StdioServerHandle {
+  checkTool("serveStdio", tool);
   checkOptions("serveStdio", options, { askClient: ANY });
   return require("./stdio").listenOnStdio(tool, options);
 }
 
 /** Serves `run_code` over Streamable HTTP, at `/mcp`. */
 export function serveHttp(tool: ServedTool, options: ServeHttpOptions = {}): HttpServerHandle {
+  checkTool("serveHttp", tool);
   checkOptions("serveHttp", options, HTTP_RULES);
   return require("./http").listenOnHttp(tool, options);
+}
+
+function checkTool(owner: string, tool: ServedTool): void {
+  if (tool instanceof Promise || typeof tool?.run === "function") return;
+  throw new TypeError(`${owner} needs what codeModeTool returns, or a promise of it.`);
 }

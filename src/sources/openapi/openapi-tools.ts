@@ -1,8 +1,8 @@
 import type { SchemaTool } from "../../tools/types";
 import { approvalsFor } from "../mcp/approval-rule";
-import { ANY, checkOptions, FUNCTION, type Rule, type Rules } from "../options";
+import { ANY, checkOptions, FUNCTION, isRecord, type Rule, type Rules } from "../options";
 import { Credentials } from "./credentials";
-import { checkedDocument, isFields, parseOpenApi, References } from "./document";
+import { checkedDocument, parseOpenApi, References } from "./document";
 import { UnsupportedError } from "./errors";
 import { type Api, toolOf } from "./operation-tool";
 import { operationsOf } from "./operations";
@@ -12,7 +12,7 @@ import type { OpenApiOptions, UnsupportedOperation } from "./types";
 
 /** In base64 this still fits in one value of a run. */
 const DEFAULT_MAX_BODY_BYTES = 10 * 2 ** 20;
-const RECORD: Rule = ["a plain object of strings", (value) => isFields(value) && !(Symbol.iterator in value)];
+const RECORD: Rule = ["a plain object of strings", isRecord];
 const RULES: Rules<OpenApiOptions> = {
   baseUrl: ANY,
   documentUrl: ["an absolute URL", (value) => URL.canParse(String(value))],
