@@ -24,7 +24,6 @@ const FUNCTIONS = {
   JSStringRelease: { args: ["ptr"] },
   JSValueMakeNumber: { args: ["ptr", "f64"], returns: value },
   JSValueMakeString: { args: ["ptr", "ptr"], returns: value },
-  JSValueToNumber: { args: ["ptr", value, "ptr"], returns: "f64" },
   JSValueToStringCopy: { args: ["ptr", value, "ptr"], returns: "ptr" },
   JSObjectGetProperty: { args: ["ptr", value, "ptr", "ptr"], returns: value },
   JSValueProtect: { args: ["ptr", value] },

@@ -3,7 +3,7 @@ import { type JscApi, openJscApi } from "./jsc-api";
 import { createString, takeString } from "./jsc-strings";
 import { setNativeEnvironment } from "./process";
 
-/** The one function that a context can call. Only numbers and text pass through it. */
+/** The one function that a context can call. Only 32-bit integers and text pass through it. */
 export type Outlet = (op: number, id: number, text: string) => string | undefined;
 
 interface Vm {
@@ -14,6 +14,9 @@ interface Vm {
   placeholder: bigint;
   boot: Pointer;
 }
+
+/** The engine boxes a 32-bit integer as this word and the integer. Doing that here spares calls that take its lock. */
+const INTEGER_TAG = 0xfffe0000;
 
 /** The system's JavaScriptCore with one VM. A process can hold only one of these. */
 export class JavaScriptCore {
@@ -31,11 +34,7 @@ export class JavaScriptCore {
     this.#callback = new JSCallback(
       (context: Pointer, _callee: Pointer, _this: Pointer, _count: number, args: Pointer): bigint => {
         const text = api.JSValueToStringCopy(context, read.u64(args, 16), null) as Pointer;
-        const answer = outlet(
-          api.JSValueToNumber(context, read.u64(args, 0), null),
-          api.JSValueToNumber(context, read.u64(args, 8), null),
-          takeString(api, text),
-        );
+        const answer = outlet(read.i32(args, 0), read.i32(args, 8), takeString(api, text));
         // A callback's NULL is read as `undefined`.
         return answer === undefined ? 0n : makeString(api, context, answer);
       },
@@ -60,6 +59,8 @@ export class JavaScriptCore {
     const api = this.#api;
     const group = api.JSContextGroupCreate() as Pointer;
     const keeper = api.JSGlobalContextCreateInGroup(group, null) as Pointer;
+    if (api.JSValueMakeNumber(keeper, 7) !== (BigInt(INTEGER_TAG) << 32n) + 7n)
+      throw new Error("This JavaScriptCore boxes integers in an unknown way");
     const placeholder = api.JSObjectMakeFunctionWithCallback(keeper, null, this.#callback.ptr);
     api.JSValueProtect(keeper, placeholder);
     const [url, source] = [createString(api, "runtime"), createString(api, this.#boot)];
@@ -79,6 +80,7 @@ function makeString(api: JscApi, context: Pointer, text: string): bigint {
 }
 
 const callArguments = new BigUint64Array(3);
+const callWords = new Uint32Array(callArguments.buffer);
 const exception = new BigUint64Array(1);
 
 /** The engine drains its microtasks as each outermost call returns. */
@@ -125,7 +127,7 @@ export class JscContext {
   }
 
   /** Why `sendFunction` last gave false. */
-  get syntaxError(): { name: string; message: string; line?: number } {
+  get syntaxError(): { name: string; message: string; line?: number | undefined } {
     exception[0] = 0n;
     this.#evaluate(`if(0)(${this.#refused})`, "");
     const [error = 0n] = exception;
@@ -155,10 +157,11 @@ export class JscContext {
   #enter(op: number, id: number, makePayload: () => bigint): boolean {
     const api = this.#api;
     const context = this.#alive();
-    callArguments[0] = api.JSValueMakeNumber(context, op);
-    callArguments[1] = api.JSValueMakeNumber(context, id);
     const payload = makePayload();
     if (payload === 0n) return false;
+    callWords[0] = op;
+    callWords[2] = id;
+    callWords[1] = callWords[3] = INTEGER_TAG;
     callArguments[2] = payload;
     api.JSValueProtect(context, payload);
     const result = api.JSObjectCallAsFunction(context, this.#entry, null, 3, callArguments, null);

@@ -8,6 +8,7 @@ const libc = bindLibc({
   getpagesize: { returns: "i32" },
   setrlimit: { args: ["i32", "ptr"], returns: "i32" },
 });
+const glibc = bindLibc({ malloc_trim: { args: ["usize"], returns: "i32" } });
 const darwin = bindLibc({ proc_pid_rusage: { args: ["i32", "i32", "ptr"], returns: "i32" } });
 
 const O_RDONLY_CLOEXEC = 0x80000;
@@ -58,4 +59,9 @@ export class MemoryGauge {
 
 export function setResourceLimit(resource: keyof typeof RLIMIT, soft: number, hard: number): void {
   checked("setrlimit", libc().setrlimit(RLIMIT[resource], BigUint64Array.of(BigInt(soft), BigInt(hard))));
+}
+
+/** Gives the C heap's free pages back to the system. macOS does that by itself. */
+export function trimHeap(): void {
+  if (isLinux) glibc().malloc_trim(0);
 }

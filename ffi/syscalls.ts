@@ -10,6 +10,8 @@ export const ALLOWED_SYSCALLS = {
   sendto: [44, 206],
   pread64: [17, 67],
   close: [3, 57],
+  poll: [7, undefined],
+  ppoll: [271, 73],
   mmap: [9, 222],
   mprotect: [10, 226],
   munmap: [11, 215],

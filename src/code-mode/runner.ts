@@ -20,7 +20,8 @@ interface Ancestor {
 }
 
 /** A result before it is stamped, and what only the model's text needs. */
-export interface Report extends Partial<Omit<RunResult, "ok" | "durationMs" | "backend">> {
+export interface Report extends Partial<Omit<RunResult, "ok" | "error" | "durationMs" | "backend">> {
+  error?: RunError | undefined;
   trace?: Trace;
   notes?: string[];
   /** The program succeeded, but another process had changed the same part of `state`. */

@@ -37,7 +37,7 @@ export function createBridge(
 
   const send: Outlet = (op, id, text) => {
     try {
-      return outlet(op, id, text);
+      return outlet(op | 0, id | 0, text);
     } catch {
       // Whatever was thrown may belong to another realm, and must not reach the program.
       throw makeError("RangeError", "Maximum call stack size exceeded.");

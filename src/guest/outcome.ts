@@ -106,7 +106,7 @@ export function createOutcome(
       if (unsettled > 0) return;
       reportRejections();
       if (state && phase === "returned") {
-        send(Op.State, 0, bridge.encode(state.value, "state", undefined, limits.maxStateChars));
+        send(Op.State, 0, bridge.encode(state.value, "state", bridge.asJson, limits.maxStateChars));
       }
       send(Op.Returned, 0, text);
     } catch (error) {

@@ -9,7 +9,11 @@ type Row = { id: number };
  *
  * The guest runs this function from its source text, so it refers to nothing outside itself.
  */
-export function rehearse(Op: typeof Ops, connect: (outlet: Outlet, globals: object) => Entry): void {
+export function rehearse(
+  Op: typeof Ops,
+  connect: (outlet: Outlet, globals: object) => Entry,
+  unseen: () => unknown,
+): void {
   const globals = {} as { tool(...args: unknown[]): Promise<Row[]> };
   const entry = connect((op) => void (op === Op.Settled && entry(Op.Finish, 0, "")), globals);
   entry(Op.Bind, 0, '[["tool",0]]');
@@ -18,6 +22,7 @@ export function rehearse(Op: typeof Ops, connect: (outlet: Outlet, globals: obje
     for (const page of await Promise.all(Array.from({ length: 1 }, (_, id) => globals.tool({ id }, "")))) {
       rows.push(...page.filter((row) => row.id > 0).map((row) => row));
     }
+    await unseen();
     return { total: rows.sort((a, b) => a.id - b.id).reduce((sum, row) => sum + row.id, 0) };
   });
   entry(Op.Resolve, 0, '[{"id":2},{"id":1}]');

@@ -18,7 +18,7 @@ export function createRuntime(
   bridge: Bridge,
   outcome: Outcome,
   globals: object,
-  rehearse: () => void,
+  rehearse: (unseen: () => unknown) => void,
 ): Entry {
   const { define, types } = builtins;
   const { send, decode } = bridge;
@@ -104,7 +104,7 @@ export function createRuntime(
     else if (op === Op.Start) start(payload as never);
     else if (op === Op.Finish) outcome.finish();
     else if (op === Op.Bind) bindings = builtins.parse(payload as string);
-    else if (op === Op.Rehearse) rehearse();
+    else if (op === Op.Rehearse) rehearse(payload as never);
     else if (op === Op.Fire) onTimer?.(id);
     else if (op === Op.State) outcome.restoreState(payload as string);
     else if (op === Op.Module) (payload as (install: unknown) => void)(install);

@@ -38,7 +38,9 @@ function assemble(
     const bridge = made.createBridge(builtins, op, limits, to, encode, decode);
     if (to === outlet) made.installConsole(bridge.log);
     const outcome = made.createOutcome(builtins, op, failure, limits, bridge);
-    return made.createRuntime(builtins, op, bridge, outcome, globals, () => made.rehearse(op, connect));
+    return made.createRuntime(builtins, op, bridge, outcome, globals, (unseen) =>
+      made.rehearse(op, connect, unseen),
+    );
   }
   return connect(outlet, globalThis);
 }

@@ -9,7 +9,7 @@ export interface Context extends Disposable {
   /** Sends `async function ($port) { body }`. False if `body` is not a function body. */
   sendFunction(op: number, body: string, file: string): Turn<boolean>;
   /** Why `sendFunction` last gave false. */
-  syntaxError: { name: string; message: string; line?: number };
+  syntaxError: { name: string; message: string; line?: number | undefined };
 }
 
 /** All that differs between the two backends. */

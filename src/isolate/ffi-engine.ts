@@ -6,6 +6,8 @@ export function createFfiEngine(library: string, { boot, outlet, memoryBytes }: 
   const settings = {
     // The cage is mapped ahead of time, so typed arrays inside it would bypass the memory limit.
     GIGACAGE_ENABLED: 0,
+    // The system's allocator. The engine's own holds on to freed memory, so garbage alone would hit the limit.
+    Malloc: 1,
     ...engineOptions("JSC_", memoryBytes),
     JSC_useWasm: 0,
     // Well under Bun's own limit, so that the outlet has room even when the guest has none.

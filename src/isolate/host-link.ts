@@ -1,16 +1,18 @@
 import { yieldCore } from "../../ffi/libc";
 import { SharedMemory } from "../../ffi/shared-memory";
-import { closeDescriptor, ringDoorbell, waitForDoorbell } from "../../ffi/sockets";
+import { closeDescriptor, doorbellStaysSilent, ringDoorbell, waitForDoorbell } from "../../ffi/sockets";
 import { CHANNEL_BYTES, Channel } from "../wire/channel";
 import { DOORBELL_FD, MEMORY_FD, type Message } from "../wire/messages";
 import { SpinBudget } from "../wire/spin-budget";
 
+/** Waking a sleeping process costs as much as a whole short run. */
+const MAX_SPIN_MS = 2;
+
 /** The isolate's end of the channel. It blocks, since an isolate has nothing else to do. */
 export class HostLink {
   readonly #channel: Channel;
-  // Waking a sleeping process costs as much as a whole short run.
-  readonly #betweenRuns = new SpinBudget(2);
-  readonly #withinRun = new SpinBudget(0.5);
+  readonly #betweenRuns = new SpinBudget(MAX_SPIN_MS);
+  readonly #withinRun = new SpinBudget(MAX_SPIN_MS);
   readonly #canReceive = (): boolean => this.#channel.canReceive();
   readonly #canFlush = (): boolean => this.#channel.canFlush();
 
@@ -40,7 +42,13 @@ export class HostLink {
     }
   }
 
-  #waitUntil(ready: () => boolean, budget: SpinBudget): void {
+  /** Waits for the next run, and gives up after `ms`. */
+  staysQuietFor(ms: number): boolean {
+    this.#waitUntil(this.#canReceive, this.#betweenRuns, ms);
+    return !this.hasMessage;
+  }
+
+  #waitUntil(ready: () => boolean, budget: SpinBudget, patienceMs?: number): void {
     if (ready()) return;
     const allowance = budget.allowance();
     if (allowance > 0) {
@@ -48,9 +56,10 @@ export class HostLink {
       while (!ready() && performance.now() - start < allowance) yieldCore();
       budget.spent(performance.now() - start);
     }
-    while (!ready()) {
+    for (let silent = false; !silent && !ready(); ) {
       this.#channel.announceSleep();
-      if (!ready() && !waitForDoorbell(DOORBELL_FD)) process.exit(0);
+      silent = patienceMs !== undefined && !ready() && doorbellStaysSilent(DOORBELL_FD, patienceMs);
+      if (!silent && !ready() && !waitForDoorbell(DOORBELL_FD)) process.exit(0);
       this.#channel.announceAwake();
     }
   }

@@ -8,6 +8,8 @@ import type prepare from "./prepare";
 import { Tape } from "./tape";
 
 const MAX_UNREPORTED_READINGS = 1000;
+/** How long an isolate is idle before it gives back what earlier runs left. */
+const QUIET_MS = 20;
 
 /** What the pump knows of the run in its context. */
 class RunState {
@@ -35,10 +37,14 @@ export class Pump {
 
   /** Everything that a context sends arrives here. */
   readonly outlet = (op: number, id: number, text: string): string | undefined => {
+    if (op === Op.Native) return this.#callNative(text);
+    this.#relay(op, id, text);
+    return undefined;
+  };
+
+  #relay(op: number, id: number, text: string): void {
     const run = this.#run;
     switch (op) {
-      case Op.Native:
-        return this.#callNative(text);
       case Op.Settled:
         run.settled = true;
         return;
@@ -64,7 +70,7 @@ export class Pump {
         return;
     }
     this.#link.send(op, id, text);
-  };
+  }
 
   /** Serves runs until the isolate is spent. `context` is the first one, made before lockdown. */
   async serve(
@@ -82,12 +88,25 @@ export class Pump {
       const spent = verdict !== "fine" || (recycles && !engine.recycle);
       this.#link.send(Op.End, spent ? 0 : cap.residentKb);
       if (spent) return;
-      this.#context[Symbol.dispose]();
-      if (recycles) engine.recycle?.();
-      this.#run = new RunState();
-      this.#context = engine.createContext();
-      if (!this.#link.hasMessage) await this.#context.send(Op.Rehearse, 0, "");
+      await this.#renewContext(engine, runs, () => recycles && engine.recycle?.());
+      if (cap.isBloated && this.#link.staysQuietFor(QUIET_MS)) {
+        await this.#renewContext(engine, -runs, () => {
+          engine.recycle?.();
+          cap.shrink();
+        });
+      }
     }
+  }
+
+  async #renewContext(engine: Engine, serial: number, betweenContexts: () => void): Promise<void> {
+    this.#context[Symbol.dispose]();
+    betweenContexts();
+    this.#run = new RunState();
+    this.#context = engine.createContext();
+    if (this.#link.hasMessage) return;
+    // Text that the engine has not seen, so that its parser is in the processor's cache when a program comes.
+    const unseen = bodyAsWritten(`const a = await [${serial}].at(0); return a`) as string;
+    await this.#context.sendFunction(Op.Rehearse, unseen, PROGRAM_FILE);
   }
 
   async #serveRun(): Promise<void> {

@@ -3,10 +3,16 @@ import { isLinux } from "../../ffi/platform";
 import { createSharedFile, SharedMemory } from "../../ffi/shared-memory";
 import { closeDescriptor, createSocketPair } from "../../ffi/sockets";
 import { CHANNEL_BYTES } from "../wire/channel";
-import { engineOptions } from "../wire/engine-options";
+import { engineOptions, pumpOptions } from "../wire/engine-options";
 import type { IsolateConfig } from "../wire/messages";
 
 const ENTRY = `${import.meta.dir}/../isolate/main.ts`;
+/** A large block goes back to the system once it is freed. Small ones stay in one heap, for the next context. */
+const MALLOC_TUNING = {
+  MALLOC_MMAP_THRESHOLD_: String(2 ** 20),
+  MALLOC_TRIM_THRESHOLD_: String(8 * 2 ** 20),
+  MALLOC_ARENA_MAX: "1",
+};
 
 /** An isolate runs from this package's source files, which a bundle does not hold. */
 export function assertSourcesPresent(): void {
@@ -30,7 +36,8 @@ function environmentFor({ library, memoryBytes }: IsolateConfig): Record<string,
   return {
     // A compiled app is its own Bun, and acts as Bun only when told to.
     ...(Bun.isStandaloneExecutable && { BUN_BE_BUN: "1" }),
-    ...(library === undefined && engineOptions("BUN_JSC_", memoryBytes)),
+    ...(library === undefined ? engineOptions("BUN_JSC_", memoryBytes) : pumpOptions(memoryBytes)),
+    ...MALLOC_TUNING,
   };
 }
 

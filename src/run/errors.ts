@@ -1,6 +1,6 @@
 import type { ErrorKind, RunError } from "../code-mode/types";
 import { CodecError, encode, type ValueLimits } from "../wire/codec";
-import { Failure, type FailureReport, PROGRAM_FILE, ProtocolError, type Rejection } from "../wire/messages";
+import { Failure, type FailureReport, PROGRAM_FRAME, ProtocolError, type Rejection } from "../wire/messages";
 import { decodeLines, show } from "./log";
 
 const NAMES: Record<ErrorKind, string> = {
@@ -17,7 +17,6 @@ const NAMES: Record<ErrorKind, string> = {
 };
 
 const MAX_MESSAGE_CHARS = 16_384;
-const PROGRAM_FRAME = new RegExp(`(?:@|\\(|at )${PROGRAM_FILE}:(\\d+)`);
 const TOP_FRAME = /^(?: +at |[^@\n]*@).*/m;
 const NATIVE_FRAME = /\[native code\]|\((?:unknown|native)/;
 /** Other fields stay on the host: an HTTP client's error holds its credentials. */

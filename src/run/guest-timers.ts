@@ -3,7 +3,7 @@ import { MAX_TIMER_MS, ProtocolError } from "../wire/messages";
 /** The program's pending timers. */
 export class GuestTimers {
   readonly #fire: (id: number) => void;
-  readonly #pending = new Map<number, { delayMs: number; timer?: Timer }>();
+  readonly #pending = new Map<number, { delayMs: number; timer: Timer | undefined }>();
   #held: boolean;
 
   /** While `held`, timers are noted but not started. */

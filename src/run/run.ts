@@ -7,6 +7,7 @@ import type { Applicant, Pool } from "../pool/pool";
 import type { CatalogEntry, ToolCallContext } from "../tools/types";
 import { decode } from "../wire/codec";
 import { type Message, Op, PARSER_BUNDLE, ProtocolError } from "../wire/messages";
+import { CallContext } from "./call-context";
 import { Calls, type CallsOwner } from "./calls";
 import { Deadline } from "./deadline";
 import { errorOfFailure, memoryError, runError } from "./errors";
@@ -324,24 +325,5 @@ export class Run implements Applicant, Tenant, CallsOwner {
       this.#abort?.abort(
         new DOMException(error.message, error.kind === "timeout" ? "TimeoutError" : "AbortError"),
       );
-  }
-}
-
-/** Most handlers never look at `signal`, so it is made on demand. It is an own field, so that spreading keeps it. */
-class CallContext implements ToolCallContext {
-  static readonly #signal: PropertyDescriptor = {
-    enumerable: true,
-    get(this: CallContext) {
-      return this.#run.signal;
-    },
-  };
-  declare readonly signal: AbortSignal;
-  readonly context: unknown;
-  readonly #run: Run;
-
-  constructor(run: Run, context: unknown) {
-    this.#run = run;
-    this.context = context;
-    Object.defineProperty(this, "signal", CallContext.#signal);
   }
 }

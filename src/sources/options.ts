@@ -1,3 +1,5 @@
+import { isRecord } from "../tools/catalog";
+
 export type Rule = [expected: string, fits: (value: unknown) => boolean];
 export type Rules<Options> = Record<keyof Options, Rule>;
 
@@ -17,11 +19,4 @@ export function checkOptions(owner: string, options: unknown, rules: Record<stri
     const [expected, fits] = rule;
     if (value !== undefined && !fits(value)) throw new TypeError(`The option ${name} must be ${expected}.`);
   }
-}
-
-/** A promise or a `Map` has no fields of its own, so it would pass for an empty record. */
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return (
-    typeof value === "object" && value !== null && !(Symbol.iterator in value) && !(value instanceof Promise)
-  );
 }

@@ -87,7 +87,8 @@ function faultOf(value: unknown): string | undefined {
     : 'needs a tsSignature, such as "(id: string) => Promise<string>", or a schema through defineTool';
 }
 
-function isRecord(value: unknown): value is Fields {
+/** A promise or a `Map` has no fields of its own, so it would pass for an empty record. */
+export function isRecord(value: unknown): value is Fields {
   return (
     typeof value === "object" && value !== null && !(Symbol.iterator in value) && !(value instanceof Promise)
   );

@@ -1,16 +1,42 @@
-/** JavaScriptCore's options for the engine that runs programs, as the variables that it reads at its start. */
-export function engineOptions(prefix: "JSC_" | "BUN_JSC_", memoryBytes: number): Record<string, string> {
-  const options = {
-    // Makes the collector work harder as the heap nears the limit.
+/** For every JavaScriptCore in an isolate: garbage must not count against the memory limit. */
+function collectorOptions(memoryBytes: number): Record<string, number> {
+  return {
     forceRAMSize: memoryBytes,
-    // A program must not outrun the collector, or its garbage would hit the limit.
+    // A program must not outrun the collector.
     useConcurrentGC: 0,
     numberOfGCMarkers: 1,
-    forceMiniVMMode: 1,
+    // No timer ever fires in an isolate, so what a collection leaves for later would stay.
+    sweepSynchronously: 1,
+    useGenerationalGC: 0,
     smallHeapSize: 8 * 2 ** 20,
-    thresholdForOptimizeAfterWarmUp: 20_000,
-    thresholdForOptimizeAfterLongWarmUp: 20_000,
-    thresholdForOptimizeSoon: 20_000,
+    smallHeapGrowthFactor: 1.3,
+    mediumHeapGrowthFactor: 1.3,
   };
+}
+
+/** Most code in a fresh context never runs long enough to repay its compiling, which takes a core from the host. */
+const LATE_JIT = {
+  thresholdForJITAfterWarmUp: 10_000,
+  thresholdForOptimizeAfterWarmUp: 20_000,
+  thresholdForOptimizeAfterLongWarmUp: 20_000,
+  thresholdForOptimizeSoon: 20_000,
+};
+
+function variables(prefix: "JSC_" | "BUN_JSC_", options: Record<string, number>): Record<string, string> {
   return Object.fromEntries(Object.entries(options).map(([name, value]) => [prefix + name, String(value)]));
+}
+
+/** The variables that the engine which runs programs reads at its start. */
+export function engineOptions(prefix: "JSC_" | "BUN_JSC_", memoryBytes: number): Record<string, string> {
+  return variables(prefix, { ...collectorOptions(memoryBytes), ...LATE_JIT });
+}
+
+/** The same for Bun's engine where it runs only the pump. */
+export function pumpOptions(memoryBytes: number): Record<string, string> {
+  return variables("BUN_JSC_", {
+    ...collectorOptions(memoryBytes),
+    useGenerationalGC: 1,
+    smallHeapSize: 2 * 2 ** 20,
+    useFTLJIT: 0,
+  });
 }

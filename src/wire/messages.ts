@@ -78,6 +78,9 @@ export interface Message {
 /** The file name that stack traces show for the model's code. */
 export const PROGRAM_FILE = "program.js";
 
+/** The program's frame in a stack trace of either engine: its line, then its column. */
+export const PROGRAM_FRAME = new RegExp(`(?:@|\\(|at )${PROGRAM_FILE}:(\\d+):(\\d+)`);
+
 /** The bundle that turns what a model wrote into a function body. */
 export const PARSER_BUNDLE = "parser";
 
@@ -111,5 +114,5 @@ export class ProtocolError extends Error {
 
 /** What earlier runs may leave in an isolate before the process is replaced. */
 export function retainableBytes(memoryBytes: number): number {
-  return Math.max(memoryBytes / 4, 24 * 2 ** 20);
+  return Math.max(memoryBytes / 4, 32 * 2 ** 20);
 }

@@ -9,7 +9,7 @@ export type PlainCheck = (value: unknown, maxChars: number, maxDepth: number) =>
  * The guest runs this function from its source text, so it refers to nothing outside itself.
  */
 export function createPlainCheck(builtins: Builtins): PlainCheck {
-  const { isArray, getPrototypeOf, objectPrototype, setAdd, setHas, types } = builtins;
+  const { isArray, keys, getPrototypeOf, objectPrototype, setAdd, setHas, types } = builtins;
 
   /** Gives the room that is left, which is below 0 if `value` is not plain. */
   function measure(value: unknown, room: number, depth: number, seen: Set<object> | undefined): number {
@@ -19,36 +19,37 @@ export function createPlainCheck(builtins: Builtins): PlainCheck {
     return value === null ? room : measureObject(value as Record<string, unknown>, room, depth, seen);
   }
 
+  /** The outermost object is not noted as seen: a flat one then needs no set, and a cycle shows on its second lap. */
   function measureObject(
     object: Record<string, unknown>,
     roomAtStart: number,
     depth: number,
     seenSoFar: Set<object> | undefined,
   ): number {
-    const seen = seenSoFar ?? new types.Set();
-    if (depth === 0 || setHas(seen, object) || typeof object.toJSON === "function") return -1;
-    setAdd(seen, object);
+    let seen = seenSoFar;
+    if (depth === 0 || typeof object.toJSON === "function" || (seen && setHas(seen, object))) return -1;
+    if (seen) setAdd(seen, object);
     let room = roomAtStart;
     if (isArray(object)) {
       const { length } = object;
       room -= length;
-      for (let i = 0; i < length && room >= 0; i++) room = measure(object[i], room, depth - 1, seen);
+      for (let i = 0; i < length && room >= 0; i++) {
+        const item: unknown = object[i];
+        if (typeof item === "object") seen ??= new types.Set();
+        room = measure(item, room, depth - 1, seen);
+      }
       // A hole has read as undefined. This finds named properties.
-      return room >= 0 && countKeys(object) === length ? room : -1;
+      return room >= 0 && keys(object).length === length ? room : -1;
     }
     const prototype: object | null = getPrototypeOf(object);
     if (prototype !== objectPrototype && prototype !== null) return -1;
     for (const key in object) {
-      room = measure(object[key], room - key.length, depth - 1, seen);
+      const field = object[key];
+      if (typeof field === "object") seen ??= new types.Set();
+      room = measure(field, room - key.length, depth - 1, seen);
       if (room < 0) break;
     }
     return room;
-  }
-
-  function countKeys(array: unknown[]): number {
-    let count = 0;
-    for (const _ in array) count++;
-    return count;
   }
 
   return (value, maxChars, maxDepth) => measure(value, maxChars, maxDepth, undefined) >= 0;

@@ -67,11 +67,14 @@ export class RingWriter extends RingEnd {
   }
 }
 
+/** A reader keeps its buffer for long messages up to this size: a new one costs more to touch than to fill. */
+const MAX_KEPT_BYTES = 2 ** 20;
 const shortText = Buffer.allocUnsafeSlow(MAX_PIECE);
 
 export class RingReader extends RingEnd {
   readonly #maxBytes: number;
   #longText: Buffer | undefined;
+  #kept: Buffer | undefined;
   #filled = 0;
 
   constructor(memory: ArrayBuffer, offset: number, maxBytes: number) {
@@ -110,8 +113,14 @@ export class RingReader extends RingEnd {
     const total = this.#filled + length + remaining;
     if (total > this.#maxBytes) throw new ProtocolError("a message is over the size limit");
     if (this.#longText === undefined && remaining === 0) return shortText;
-    this.#longText ??= Buffer.allocUnsafeSlow(total);
+    this.#longText ??= this.#bufferOf(total);
     if (total !== this.#longText.length) throw new ProtocolError("a message's pieces do not add up");
     return this.#longText;
+  }
+
+  #bufferOf(bytes: number): Buffer {
+    if (bytes > MAX_KEPT_BYTES) return Buffer.allocUnsafeSlow(bytes);
+    this.#kept ??= Buffer.allocUnsafeSlow(MAX_KEPT_BYTES);
+    return this.#kept.subarray(0, bytes);
   }
 }

@@ -63,6 +63,7 @@ describe.each(backends)("containment on %s", (backend) => {
     "for (let i = 0; i < 30; i++) { const a = []; while (a.length < 1e6) a.push(0.5) }",
     "for (let i = 0; i < 40; i++) 'x'.repeat(8e6).toUpperCase()",
     "for (let i = 0; i < 20; i++) { const m = new Map(); while (m.size < 1e5) m.set(m.size, {}) }",
+    "for (let i = 0; i < 40; i++) { const m = new Map(); for (let n = 0; n < 1e5; n++) m.set(n, n) }",
     "for (let i = 0; i < 100; i++) Array.from({ length: 2e4 }, (_, n) => ({ n, s: 'row' + n }))",
   ])(
     "garbage alone does not hit the cap: %s",

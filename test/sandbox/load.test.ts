@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { privateMb } from "../../bench/runs/private-memory";
 import { soak } from "../../bench/soak/soak";
 import { backends } from "../support/backends";
 import { plain, sandboxes } from "../support/sandbox";
@@ -15,6 +16,15 @@ describe.each(backends)("load on %s", (backend) => {
     expect(kills).toBeGreaterThan(0);
     expect(Math.max(descriptorsLeft, childrenLeft)).toBeLessThanOrEqual(0);
   }, 120_000);
+
+  test("an idle isolate gives back what its runs left, and still works", async () => {
+    await using tool = make({ tools: {} });
+    const code = "return Array.from({ length: 2e4 }, (_, n) => ({ n })).length";
+    for (let run = 0; run < 30; run++) await tool.run(code);
+    while (privateMb(tool.stats().pids[0]) > 15) await Bun.sleep(10);
+    expect((await tool.run(code)).result).toBe(2e4);
+    expect(tool.stats().spawned).toBe(1);
+  }, 30_000);
 
   test("256 isolates can wait on a slow tool at once", async () => {
     const everyone = Promise.withResolvers();

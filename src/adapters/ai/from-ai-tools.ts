@@ -1,7 +1,8 @@
 import { asSchema, type FlexibleSchema, type Tool, type ToolSet } from "ai";
 import { isObject } from "../../search/checks";
 import { type ApprovalRule, approvalsFor } from "../../sources/mcp/approval-rule";
-import { ANY, checkOptions, isRecord } from "../../sources/options";
+import { ANY, checkOptions } from "../../sources/options";
+import { isRecord } from "../../tools/catalog";
 import { defineTool } from "../../tools/define-tool";
 import { image, ToolImage } from "../../tools/image";
 import { isStandardSchema, type StandardSchema } from "../../tools/standard-schema";

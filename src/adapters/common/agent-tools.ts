@@ -1,7 +1,8 @@
 import type { CodeModeTool } from "../../code-mode/types";
 import { isObject } from "../../search/checks";
 import { ToolSearch } from "../../search/tool-search";
-import { checkOptions, isRecord } from "../../sources/options";
+import { checkOptions } from "../../sources/options";
+import { isRecord } from "../../tools/catalog";
 import type { SchemaTool } from "../../tools/types";
 import { answerOf } from "./answer";
 import { callDirectly, type DirectEntry, wouldNeedApproval } from "./direct-call";

@@ -1,4 +1,4 @@
-import { PROGRAM_FILE } from "../../wire/messages";
+import { PROGRAM_FRAME } from "../../wire/messages";
 import { MAYBE_REWRITTEN, markReturn } from "../as-written";
 import { codeInFences } from "./fences";
 import { compileError, toJavaScript } from "./javascript";
@@ -7,8 +7,6 @@ import { type Stripped, sourceLine } from "./source-line";
 import { showsReturn } from "./strip-types";
 
 export type Prepared = { body: string } | { error: { name: string; message: string; line?: number } };
-
-const TOP_FRAME = new RegExp(`(?:@|\\(|at )${PROGRAM_FILE}:(\\d+):(\\d+)`);
 
 const withTree = () => require("./rewrite") as typeof import("./rewrite");
 
@@ -38,7 +36,7 @@ export default function prepare(text: string): Prepared {
 prepare.relocate = (report: string): string => {
   if (!stripped) return report;
   const start = report.lastIndexOf("\n") + 1;
-  const frame = TOP_FRAME.exec(report.slice(start));
+  const frame = PROGRAM_FRAME.exec(report.slice(start));
   // With no stack, it may be a syntax error that the transpiler let through, such as a bad regular expression.
   const place = frame
     ? { line: Number(frame[1]), column: Number(frame[2]) }

@@ -1,6 +1,7 @@
+import { isRecord } from "../../tools/catalog";
 import type { SchemaTool } from "../../tools/types";
 import { approvalsFor } from "../mcp/approval-rule";
-import { ANY, checkOptions, FUNCTION, isRecord, type Rule, type Rules } from "../options";
+import { ANY, checkOptions, FUNCTION, type Rule, type Rules } from "../options";
 import { Credentials } from "./credentials";
 import { checkedDocument, parseOpenApi, References } from "./document";
 import { UnsupportedError } from "./errors";
