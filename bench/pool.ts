@@ -18,8 +18,12 @@ async function firstResultMs(backend: Backend, kind: "plain" | "schema"): Promis
   return rounded(times.sort((a, b) => a - b)[10] as number);
 }
 
-async function underLoad(backend: Backend, body: string): Promise<{ runsASecond: number; idleMb: number }> {
-  await using tool = codeModeTool({ backend, tools: plainTools });
+async function underLoad(
+  backend: Backend,
+  body: string,
+  poolSize = 8,
+): Promise<{ runsASecond: number; idleMb: number }> {
+  await using tool = codeModeTool({ backend, poolSize, tools: plainTools });
   let serial = 0;
   async function caller(): Promise<void> {
     for (let run = 0; run < RUNS_A_CALLER; run++) {
@@ -41,10 +45,12 @@ async function underLoad(backend: Backend, body: string): Promise<{ runsASecond:
 for (const backend of ["ffi", "worker"] as const) {
   const trivial = await underLoad(backend, WORKLOADS["return 1+1"]);
   const twoCalls = await underLoad(backend, WORKLOADS["fetch 20 rows, sort, fetch one"]);
+  const narrow = await underLoad(backend, WORKLOADS["return 1+1"], navigator.hardwareConcurrency);
   console.log(backend, {
     "import to first result, ms": await firstResultMs(backend, "plain"),
     "the same with a schema tool, ms": await firstResultMs(backend, "schema"),
     [`runs a second from ${CALLERS} callers`]: trivial.runsASecond,
+    "the same with one isolate a core": narrow.runsASecond,
     "the same with two calls a run": twoCalls.runsASecond,
     "largest idle isolate afterwards, MB": Math.max(trivial.idleMb, twoCalls.idleMb),
   });

@@ -1,4 +1,12 @@
-import { Failure, type IsolateConfig, type Message, Op, PARSER_BUNDLE, PROGRAM_FILE } from "../wire/messages";
+import {
+  Failure,
+  type IsolateConfig,
+  type Message,
+  Op,
+  PARSER_BUNDLE,
+  PROGRAM_FILE,
+  RunFlag,
+} from "../wire/messages";
 import { bodyAsWritten } from "./as-written";
 import type { Context, Engine } from "./engine";
 import type { HostLink } from "./host-link";
@@ -18,6 +26,7 @@ class RunState {
   calls = 0;
   deliveries = 0;
   reportsIdle = false;
+  hurried = false;
   needsParser = false;
   settled = false;
   concluded = false;
@@ -101,9 +110,10 @@ export class Pump {
   async #renewContext(engine: Engine, serial: number, betweenContexts: () => void): Promise<void> {
     this.#context[Symbol.dispose]();
     betweenContexts();
+    const { hurried } = this.#run;
     this.#run = new RunState();
     this.#context = engine.createContext();
-    if (this.#link.hasMessage) return;
+    if (hurried || this.#link.hasMessage) return;
     // Text that the engine has not seen, so that its parser is in the processor's cache when a program comes.
     const unseen = bodyAsWritten(`const a = await [${serial}].at(0); return a`) as string;
     await this.#context.sendFunction(Op.Rehearse, unseen, PROGRAM_FILE);
@@ -116,7 +126,8 @@ export class Pump {
       const turn = this.#setUp(message);
       if (turn) await turn;
     }
-    run.reportsIdle = message.id === 1;
+    run.reportsIdle = (message.id & RunFlag.reportsIdle) !== 0;
+    run.hurried = (message.id & RunFlag.hurried) !== 0;
     await this.#start(JSON.parse(message.text));
     for (;;) {
       if (run.calls === 0 && (run.settled || run.timers.size === 0)) {

@@ -41,6 +41,10 @@ export class Pool implements IsolateOwner {
     this.#mayFallBack = options.mayFallBack;
   }
 
+  get hasQueue(): boolean {
+    return this.#queue.size > 0;
+  }
+
   request(applicant: Applicant): void {
     const isolate = this.#idle.pop();
     if (isolate) {

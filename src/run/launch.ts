@@ -29,7 +29,7 @@ export function launch(
   { code, reach, state }: Program,
   modules: readonly string[],
   tape: string | undefined,
-  reportsIdle: boolean,
+  flags: number,
 ): void {
   if (tape !== undefined) isolate.send(Op.Tape, 0, tape);
   for (const name of modules) {
@@ -38,5 +38,5 @@ export function launch(
   }
   if (reach.bindings.length > 0) isolate.send(Op.Bind, 0, JSON.stringify(reach.bindings));
   if (state !== undefined) isolate.send(Op.State, 0, state);
-  isolate.send(Op.Run, reportsIdle ? 1 : 0, JSON.stringify(code));
+  isolate.send(Op.Run, flags, JSON.stringify(code));
 }

@@ -6,7 +6,7 @@ import type { Isolate, Tenant } from "../pool/isolate";
 import type { Applicant, Pool } from "../pool/pool";
 import type { CatalogEntry, ToolCallContext } from "../tools/types";
 import { decode } from "../wire/codec";
-import { type Message, Op, PARSER_BUNDLE, ProtocolError } from "../wire/messages";
+import { type Message, Op, PARSER_BUNDLE, ProtocolError, RunFlag } from "../wire/messages";
 import { CallContext } from "./call-context";
 import { Calls, type CallsOwner } from "./calls";
 import { Deadline } from "./deadline";
@@ -102,12 +102,13 @@ export class Run implements Applicant, Tenant, CallsOwner {
   }
 
   onIsolate(isolate: Isolate): void {
-    const { program } = this.#setup;
+    const { program, pool } = this.#setup;
     const { journal } = this;
     this.#isolate = isolate;
     isolate.attach(this);
     const tape = journal && program.reach.usesChance ? journal.tape : undefined;
-    launch(isolate, program, this.#modules(), tape, this.#hearsIdle);
+    const flags = (this.#hearsIdle ? RunFlag.reportsIdle : 0) + (pool.hasQueue ? RunFlag.hurried : 0);
+    launch(isolate, program, this.#modules(), tape, flags);
     if (!this.ended) this.#deadline.start();
   }
 

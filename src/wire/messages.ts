@@ -11,7 +11,7 @@ export const Op = {
   State: 4,
   /** Clock readings and random values: to repeat, or as recorded. */
   Tape: 5,
-  /** The model's text as JSON; `id` is 1 if the host wants `Idle` messages. */
+  /** The model's text as JSON; `id` is a sum of `RunFlag`s. */
   Run: 6,
   Resolve: 7,
   Reject: 8,
@@ -46,6 +46,13 @@ export const Op = {
   NoTopLevelReturn: 25,
   Native: 26,
   Rehearse: 27,
+} as const;
+
+export const RunFlag = {
+  /** The host wants `Idle` messages. */
+  reportsIdle: 1,
+  /** Other runs wait, so there is no idle time to rehearse in. */
+  hurried: 2,
 } as const;
 
 export const Failure = { thrown: 0, limit: 1, memory: 2, deadlock: 3, syntax: 4 } as const;
