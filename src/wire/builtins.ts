@@ -7,7 +7,7 @@ export type Builtins = ReturnType<typeof captureBuiltins>;
  * The guest runs this function from its source text, so it refers to nothing outside itself.
  */
 export function captureBuiltins() {
-  const { getPrototypeOf, getOwnPropertyDescriptor, defineProperty } = Object;
+  const { getPrototypeOf, setPrototypeOf, getOwnPropertyDescriptor, defineProperty } = Object;
   const getter = (owner: object, key: PropertyKey) =>
     getOwnPropertyDescriptor(owner, key)?.get as () => never;
   const viewGetters = (owner: object) => ({
@@ -18,7 +18,8 @@ export function captureBuiltins() {
   const typedArray: object = getPrototypeOf(Uint8Array.prototype);
   const errors = { __proto__: null, TypeError, RangeError, SyntaxError, ReferenceError, EvalError, URIError };
   const PlainError = Error;
-  const { call } = Function.prototype;
+  const PlainSet = Set;
+  const setMethods = { __proto__: null, add: Set.prototype.add, has: Set.prototype.has };
   if (!Uint8Array.fromBase64) throw new Error("This JavaScript engine is too old");
 
   /** Assignment would run a setter that a prototype may have. */
@@ -38,7 +39,7 @@ export function captureBuiltins() {
     getPrototypeOf,
     getOwnPropertyDescriptor,
     defineProperty,
-    setPrototypeOf: Object.setPrototypeOf,
+    setPrototypeOf,
     ownNames: Object.getOwnPropertyNames,
     keys: Object.keys,
     values: Object.values,
@@ -65,9 +66,9 @@ export function captureBuiltins() {
     getTime: Date.prototype.getTime,
     regExpSource: getter(RegExp.prototype, "source"),
     regExpFlags: getter(RegExp.prototype, "flags"),
-    // Bound, which the engine inlines: these two are called for every object in a value.
-    setAdd: call.bind(Set.prototype.add) as (set: unknown, member: unknown) => void,
-    setHas: call.bind(Set.prototype.has) as (set: unknown, member: unknown) => boolean,
+    /** An empty set whose `add` and `has` are out of a program's reach, yet as quick as any method. */
+    privateSet: (): Set<object> => setPrototypeOf(new PlainSet(), setMethods),
+    setAdd: setMethods.add,
     setEach: Set.prototype.forEach,
     mapGet: Map.prototype.get,
     mapSet: Map.prototype.set,

@@ -91,7 +91,7 @@ export function createDecoder(builtins: Builtins): Decode {
         }
         case "Set": {
           const set = name(new types.Set(), first);
-          for (let i = 1; i < node.length; i++) builtins.setAdd(set, read(node[i]));
+          for (let i = 1; i < node.length; i++) apply(builtins.setAdd, set, [read(node[i])]);
           return set;
         }
         case "Map": {

@@ -106,13 +106,13 @@ export function createEncoder(
         const node = nodeOf(value, visitObject(value, depth));
         return node && `["def",${node}]`;
       }
-      seen ??= new types.Set();
-      if (builtins.setHas(seen, value)) {
+      seen ??= builtins.privateSet();
+      if (seen.has(value)) {
         shared ??= new types.Map();
         apply(builtins.mapSet, shared, [value, -1]);
         return "0";
       }
-      builtins.setAdd(seen, value);
+      seen.add(value);
       return visitObject(value, depth);
     }
 

@@ -9,7 +9,7 @@ export type PlainCheck = (value: unknown, maxChars: number, maxDepth: number) =>
  * The guest runs this function from its source text, so it refers to nothing outside itself.
  */
 export function createPlainCheck(builtins: Builtins): PlainCheck {
-  const { isArray, keys, getPrototypeOf, objectPrototype, setAdd, setHas, types } = builtins;
+  const { isArray, keys, getPrototypeOf, objectPrototype, privateSet } = builtins;
 
   /** Gives the room that is left, which is below 0 if `value` is not plain. */
   function measure(value: unknown, room: number, depth: number, seen: Set<object> | undefined): number {
@@ -27,15 +27,15 @@ export function createPlainCheck(builtins: Builtins): PlainCheck {
     seenSoFar: Set<object> | undefined,
   ): number {
     let seen = seenSoFar;
-    if (depth === 0 || typeof object.toJSON === "function" || (seen && setHas(seen, object))) return -1;
-    if (seen) setAdd(seen, object);
+    if (depth === 0 || typeof object.toJSON === "function" || seen?.has(object)) return -1;
+    seen?.add(object);
     let room = roomAtStart;
     if (isArray(object)) {
       const { length } = object;
       room -= length;
       for (let i = 0; i < length && room >= 0; i++) {
         const item: unknown = object[i];
-        if (typeof item === "object") seen ??= new types.Set();
+        if (typeof item === "object") seen ??= privateSet();
         room = measure(item, room, depth - 1, seen);
       }
       // A hole has read as undefined. This finds named properties.
@@ -45,7 +45,7 @@ export function createPlainCheck(builtins: Builtins): PlainCheck {
     if (prototype !== objectPrototype && prototype !== null) return -1;
     for (const key in object) {
       const field = object[key];
-      if (typeof field === "object") seen ??= new types.Set();
+      if (typeof field === "object") seen ??= privateSet();
       room = measure(field, room - key.length, depth - 1, seen);
       if (room < 0) break;
     }
