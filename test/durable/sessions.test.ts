@@ -21,6 +21,14 @@ describe.each(backends)("sessions on %s", (backend) => {
     expect(await resultOf(tool, "return globalThis.state", session)).toEqual({ n: 1 });
   });
 
+  test("a declaration that would read state as empty is refused", async () => {
+    const [tool, session] = [sandbox(), { session: "a" }];
+    for (const value of ["state || {}", '(typeof state === "object" ? state : {})']) {
+      const { error } = await tool.run(`var state = ${value}; state.n = 1; return state`, session);
+      expect(error).toMatchObject({ kind: "syntax", message: expect.stringContaining("always exists") });
+    }
+  });
+
   test("memory is bounded: the least recently used session expires, and the model is told", async () => {
     const tool = sandbox({ limits: { maxSessionMemoryChars: 25_000 } });
     const fill = (session) => resultOf(tool, 'state.s = "x".repeat(10000); return 1', { session });
