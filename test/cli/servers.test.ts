@@ -185,3 +185,10 @@ test("an OpenAPI document, from a file or a URL, is a namespace", async () => {
   );
   expect(result).toEqual([{ key: "k" }, { key: "k" }]);
 });
+
+test("an OpenAPI document that is too large is refused", async () => {
+  const bomb = Bun.gzipSync(new Uint8Array(128 * 2 ** 20 + 1));
+  using docs = listen(() => new Response(bomb, { headers: { "content-encoding": "gzip" } }));
+  const { code, stderr } = await run({ a: { openapi: docs.url } }, "return 1");
+  expect([code, stderr]).toEqual([1, expect.stringContaining("over the limit of 128 MB")]);
+});

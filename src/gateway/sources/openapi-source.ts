@@ -1,9 +1,12 @@
 import { fileURLToPath } from "node:url";
 import { openApiTools, unsupportedOperations } from "../../sources/openapi";
+import { readAtMost } from "../../sources/openapi/reply";
 import type { SchemaTool } from "../../tools/types";
 import type { Entry } from "../config/schema";
 import { readText } from "../read-text";
 import { httpUrl, resolvePath, type SourceContext, textValues } from "./source";
+
+const MAX_DOCUMENT_MB = 128;
 
 export async function openApiSource(
   entry: Entry,
@@ -28,5 +31,7 @@ export async function openApiSource(
 async function download(url: URL, headers: Record<string, string> | undefined, signal: AbortSignal) {
   const response = await fetch(url, { signal, ...(headers && { headers, redirect: "manual" }) });
   if (!response.ok) throw new Error(`${url.origin} answered with HTTP ${response.status} for the document.`);
-  return response.text();
+  const { bytes, isWhole } = await readAtMost(response, MAX_DOCUMENT_MB * 2 ** 20);
+  if (!isWhole) throw new Error(`The document at ${url.origin} is over the limit of ${MAX_DOCUMENT_MB} MB.`);
+  return new TextDecoder().decode(bytes);
 }

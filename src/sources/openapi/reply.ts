@@ -123,7 +123,7 @@ function jsonOr(text: string, fallback: unknown): unknown {
 }
 
 /** Counts what arrives, after decompression, rather than trusting Content-Length. */
-async function readAtMost({ body }: Response, maxBytes: number) {
+export async function readAtMost({ body }: Response, maxBytes: number) {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body ?? []) {
