@@ -1,4 +1,4 @@
-import { yieldCore } from "../../ffi/libc";
+import { nap, yieldCore } from "../../ffi/libc";
 import { SharedMemory } from "../../ffi/shared-memory";
 import { closeDescriptor, doorbellStaysSilent, ringDoorbell, waitForDoorbell } from "../../ffi/sockets";
 import { CHANNEL_BYTES, Channel } from "../wire/channel";
@@ -7,6 +7,9 @@ import { SpinBudget } from "../wire/spin-budget";
 
 /** Waking a sleeping process costs as much as a whole short run. */
 const MAX_SPIN_MS = 2;
+/** A host that has a core of its own takes a message sooner than this. */
+const PICKUP_MS = 0.01;
+const HANDOVER_MICROSECONDS = 30;
 
 /** The isolate's end of the channel. It blocks, since an isolate has nothing else to do. */
 export class HostLink {
@@ -40,6 +43,13 @@ export class HostLink {
       const message = this.#channel.receive();
       if (message) return message;
     }
+  }
+
+  /** On a busy machine the host may be waiting for this very core, to hand its caller the result. */
+  letHostFinish(): void {
+    const start = performance.now();
+    while (!this.#channel.allTaken && performance.now() - start < PICKUP_MS);
+    if (!this.#channel.allTaken) nap(HANDOVER_MICROSECONDS);
   }
 
   /** Waits for the next run, and gives up after `ms`. */

@@ -97,6 +97,7 @@ export class Pump {
       const spent = verdict !== "fine" || (recycles && !engine.recycle);
       this.#link.send(Op.End, spent ? 0 : cap.residentKb);
       if (spent) return;
+      if (!this.#run.hurried) this.#link.letHostFinish();
       await this.#renewContext(engine, runs, () => recycles && engine.recycle?.());
       if (cap.isBloated && this.#link.staysQuietFor(QUIET_MS)) {
         await this.#renewContext(engine, -runs, () => {

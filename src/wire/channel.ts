@@ -1,4 +1,4 @@
-import type { Message } from "./messages";
+import { type Message, Op } from "./messages";
 import { RING_BYTES, RingReader, RingWriter } from "./ring";
 
 const FLAGS = 128;
@@ -44,6 +44,10 @@ export class Channel {
     return this.#backlog.length > 0;
   }
 
+  get allTaken(): boolean {
+    return this.#writer.isEmpty;
+  }
+
   get peerAsleep(): boolean {
     return Atomics.load(this.#flags, this.#peerFlag) !== AWAKE;
   }
@@ -51,7 +55,8 @@ export class Channel {
   /** `text` must be well formed, as JSON text is. */
   send(op: number, id: number, text: string): void {
     if (!this.congested && this.#writer.tryWrite(op, id, text)) {
-      this.#wakePeer(AWAITS_MESSAGE);
+      // Another message follows these two. Woken now, the peer might take this core before it is sent.
+      if (op !== Op.Bind && op !== Op.Returned) this.#wakePeer(AWAITS_MESSAGE);
       return;
     }
     this.#backlog.push({ op, id, rest: Buffer.from(text) });

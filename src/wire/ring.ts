@@ -41,6 +41,10 @@ export class RingWriter extends RingEnd {
     return Math.min(free, CAPACITY - (this.position & (CAPACITY - 1)), MAX_PIECE);
   }
 
+  get isEmpty(): boolean {
+    return Atomics.load(this.counters, READ) === this.position;
+  }
+
   /** Writes the message as one frame, if it is sure to fit. */
   tryWrite(op: number, id: number, text: string): boolean {
     if (HEADER + text.length * 3 > this.room()) return false;
