@@ -13,14 +13,11 @@ export function bindLibc<const Functions extends Record<string, FFIFunction>>(
 }
 
 const ERRNO_FUNCTION = isLinux ? "__errno_location" : "__error";
-const libc = bindLibc({
-  [ERRNO_FUNCTION]: { returns: "ptr" },
-  sched_yield: { returns: "i32" },
-  usleep: { args: ["u32"], returns: "i32" },
-});
+const errno = bindLibc({ [ERRNO_FUNCTION]: { returns: "ptr" } });
+const libc = bindLibc({ sched_yield: { returns: "i32" }, usleep: { args: ["u32"], returns: "i32" } });
 
 function errnoAddress(): Pointer {
-  return libc()[ERRNO_FUNCTION]?.() as Pointer;
+  return errno()[ERRNO_FUNCTION]?.() as Pointer;
 }
 
 /** Turns a C function's -1 into an error that names it. */
@@ -35,10 +32,10 @@ export function cString(text: string): Buffer {
 
 /** Lets a process that waits for this core have it. */
 export function yieldCore(): void {
-  libc().sched_yield?.();
+  libc().sched_yield();
 }
 
 /** Blocks the thread. `Bun.sleepSync` cannot wait for less than a millisecond. */
 export function nap(microseconds: number): void {
-  libc().usleep?.(microseconds);
+  libc().usleep(microseconds);
 }

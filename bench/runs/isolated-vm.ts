@@ -4,6 +4,8 @@ import { type Sandbox, tools } from "./workloads.ts";
 /** One pooled isolate, and a context for each run. Values cross as JSON, which is quicker than its copying. */
 export default function open(): Sandbox {
   const isolate = new ivm.Isolate({ memoryLimit: 64 });
+  // Node can crash if it exits with an isolate alive.
+  process.on("exit", () => isolate.dispose());
   const call = new ivm.Reference(async (name: string, input: string) =>
     JSON.stringify(await tools[name]?.(JSON.parse(input) as never)),
   );

@@ -7,8 +7,6 @@ import { SpinBudget } from "../wire/spin-budget";
 
 /** Waking a sleeping process costs as much as a whole short run. */
 const MAX_SPIN_MS = 2;
-/** A host that has a core of its own takes a message sooner than this. */
-const PICKUP_MS = 0.01;
 const HANDOVER_MICROSECONDS = 30;
 
 /** The isolate's end of the channel. It blocks, since an isolate has nothing else to do. */
@@ -47,9 +45,7 @@ export class HostLink {
 
   /** On a busy machine the host may be waiting for this very core, to hand its caller the result. */
   letHostFinish(): void {
-    const start = performance.now();
-    while (!this.#channel.allTaken && performance.now() - start < PICKUP_MS);
-    if (!this.#channel.allTaken) nap(HANDOVER_MICROSECONDS);
+    if (this.#betweenRuns.isBackingOff && !this.#channel.allTaken) nap(HANDOVER_MICROSECONDS);
   }
 
   /** Waits for the next run, and gives up after `ms`. */

@@ -10,6 +10,11 @@ export class SpinBudget {
     this.#limitMs = limitMs;
   }
 
+  /** The cores are busy, or the waits are long. */
+  get isBackingOff(): boolean {
+    return this.#penalty >= 2;
+  }
+
   /** How many ms this wait may spin. If above 0, the caller reports with `spent`. */
   allowance(): number {
     if (this.#waitsToSkip === 0) return this.#limitMs;
