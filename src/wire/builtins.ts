@@ -42,7 +42,12 @@ export function captureBuiltins() {
     setPrototypeOf,
     ownNames: Object.getOwnPropertyNames,
     keys: Object.keys,
-    values: Object.values,
+    /** `Object.keys` and `Object.values` hold a string for every index at once, which can fill the memory. */
+    countKeys(array: unknown[]): number {
+      let count = 0;
+      for (const _ in array) count++;
+      return count;
+    },
     hasOwn: Object.hasOwn,
     box: Object,
     objectPrototype: Object.prototype,

@@ -39,7 +39,7 @@ export function createEncoder(
   encodeBuiltin: (builtins: Builtins, value: object, walk: Walk, depth: number) => string | undefined,
   isPlain: PlainCheck,
 ): Encode {
-  const { apply, stringify, isArray, keys, values, getPrototypeOf, objectPrototype, types } = builtins;
+  const { apply, stringify, isArray, keys, countKeys, getPrototypeOf, objectPrototype, types } = builtins;
   type Fields = Record<string, unknown>;
 
   function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
@@ -154,7 +154,7 @@ export function createEncoder(
 
     function visitArray(array: unknown[], plain: boolean, depth: number): string | undefined {
       const { length } = array;
-      if (length > maxChars || values(array).length !== length) return visitSparse(array, depth);
+      if (length > maxChars || countKeys(array) !== length) return visitSparse(array, depth);
       if (!spend(length)) return "";
       let items = plain ? undefined : "";
       for (let i = 0; i < length; i++) {

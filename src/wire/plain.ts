@@ -9,7 +9,7 @@ export type PlainCheck = (value: unknown, maxChars: number, maxDepth: number) =>
  * The guest runs this function from its source text, so it refers to nothing outside itself.
  */
 export function createPlainCheck(builtins: Builtins): PlainCheck {
-  const { isArray, keys, getPrototypeOf, objectPrototype, privateSet } = builtins;
+  const { isArray, countKeys, getPrototypeOf, objectPrototype, privateSet } = builtins;
 
   /** Gives the room that is left, which is below 0 if `value` is not plain. */
   function measure(value: unknown, room: number, depth: number, seen: Set<object> | undefined): number {
@@ -39,7 +39,7 @@ export function createPlainCheck(builtins: Builtins): PlainCheck {
         room = measure(item, room, depth - 1, seen);
       }
       // A hole has read as undefined. This finds named properties.
-      return room >= 0 && keys(object).length === length ? room : -1;
+      return room >= 0 && countKeys(object) === length ? room : -1;
     }
     const prototype: object | null = getPrototypeOf(object);
     if (prototype !== objectPrototype && prototype !== null) return -1;

@@ -73,6 +73,15 @@ describe.each(backends)("containment on %s", (backend) => {
     30_000,
   );
 
+  test.each(["1", "NaN"])(
+    "a million-item array beside %s is returned within the cap",
+    async (last) => {
+      const result = await resultOf(tool, `return [new Array(1e6).fill(1), ${last}]`);
+      expect([result[0].length, result[1]]).toEqual([1e6, Number(last)]);
+    },
+    30_000,
+  );
+
   test("what earlier runs left does not count against the next", async () => {
     for (let round = 0; round < 3; round++) {
       expect(await kindOf(tool, "return new Uint8Array(40 * 2 ** 20).fill(1).length")).toBe("ok");
