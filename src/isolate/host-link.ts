@@ -27,8 +27,8 @@ export class HostLink {
     return this.#channel.canReceive();
   }
 
-  send(op: number, id = 0, text = ""): void {
-    this.#channel.send(op, id, text);
+  send(op: number, id = 0, text = "", more = false): void {
+    this.#channel.send(op, id, text, more);
     while (this.#channel.congested) {
       this.#waitUntil(this.#canFlush, this.#withinRun);
       this.#channel.flush();

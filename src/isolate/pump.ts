@@ -72,7 +72,9 @@ export class Pump {
         break;
       case Op.Returned:
         run.concluded = true;
-        break;
+        // `End` follows.
+        this.#link.send(op, id, text, true);
+        return;
       case Op.Failed:
         run.concluded = true;
         this.#link.send(op, id, run.needsParser ? this.#parser().relocate(text) : text);

@@ -104,10 +104,10 @@ export class Isolate implements Pollable {
     if (residentKb === 0) this.kill();
   }
 
-  send(op: number, id: number, text: string): void {
+  send(op: number, id: number, text: string, more = false): void {
     if (!this.#alive) return;
     try {
-      this.#channel.send(op, id, text);
+      this.#channel.send(op, id, text, more);
       this.#wake();
     } catch (error) {
       this.#breach(error);

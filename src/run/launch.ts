@@ -36,7 +36,7 @@ export function launch(
     sendBundle(isolate, name);
     isolate.send(Op.Module, 0, name);
   }
-  if (reach.bindings.length > 0) isolate.send(Op.Bind, 0, JSON.stringify(reach.bindings));
+  if (reach.bindings.length > 0) isolate.send(Op.Bind, 0, JSON.stringify(reach.bindings), true);
   if (state !== undefined) isolate.send(Op.State, 0, state);
   isolate.send(Op.Run, flags, JSON.stringify(code));
 }

@@ -1,4 +1,4 @@
-import { type Message, Op } from "./messages";
+import type { Message } from "./messages";
 import { RING_BYTES, RingReader, RingWriter } from "./ring";
 
 const FLAGS = 128;
@@ -52,11 +52,13 @@ export class Channel {
     return Atomics.load(this.#flags, this.#peerFlag) !== AWAKE;
   }
 
-  /** `text` must be well formed, as JSON text is. */
-  send(op: number, id: number, text: string): void {
+  /**
+   * `text` must be well formed, as JSON text is. `more` promises another message, which rings for both:
+   * woken now, the peer might take this core before that one is sent.
+   */
+  send(op: number, id: number, text: string, more = false): void {
     if (!this.congested && this.#writer.tryWrite(op, id, text)) {
-      // Another message follows these two. Woken now, the peer might take this core before it is sent.
-      if (op !== Op.Bind && op !== Op.Returned) this.#wakePeer(AWAITS_MESSAGE);
+      if (!more) this.#wakePeer(AWAITS_MESSAGE);
       return;
     }
     this.#backlog.push({ op, id, rest: Buffer.from(text) });
