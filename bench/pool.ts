@@ -1,6 +1,8 @@
 // Start-up, throughput and idle memory, on Linux: bun bench/pool.ts
+
 import { measure } from "mitata";
 import { type Backend, codeModeTool } from "../src";
+import { median } from "./median";
 import { plainTools } from "./runs/ours";
 import { privateMb } from "./runs/private-memory";
 import { WORKLOADS } from "./runs/workloads";
@@ -15,7 +17,7 @@ async function firstResultMs(backend: Backend, kind: "plain" | "schema"): Promis
     times.push(
       await Bun.$`${process.execPath} ${import.meta.dir}/runs/first-result.ts ${backend} ${kind}`.json(),
     );
-  return rounded(times.sort((a, b) => a - b)[10] as number);
+  return rounded(median(times));
 }
 
 async function underLoad(

@@ -1,5 +1,7 @@
 // The six workloads, beside the peers: bun bench/runs.ts [--rounds 3] [--busy] [--only side,side] [--json file]
+
 import { parseArgs } from "node:util";
+import { median } from "./median";
 import type { Measured, Pace } from "./runs/measure";
 import { WORKLOADS, type Workload } from "./runs/workloads";
 
@@ -44,7 +46,6 @@ for (let round = 0; round < Number(options.rounds); round++) {
   }
 }
 
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] as number;
 const medians: Medians = { paced: {}, "back to back": {} };
 for (const workload of Object.keys(WORKLOADS) as Workload[]) {
   const values = Object.values(rounds).flatMap((all) => all.map((round) => round[workload].value));

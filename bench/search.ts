@@ -1,9 +1,11 @@
 // Usage: bun bench/search.ts <data folder>. Run `bun install` in bench/ first.
+
 import MiniSearch from "minisearch";
 import { measure } from "mitata";
 import { codeModeTool, defineTool, MAX_MATCHES, ToolSearch } from "../src";
 import { schemaText } from "../src/search/schema-text";
 import { isStopWord, stemOf, wordsOf } from "../src/search/words";
+import { median } from "./median";
 import { dataFolder, mcpSet, PUBLIC_SETS, publicSet, type QuerySet, type ToolRecord } from "./search-data";
 
 /** Both sides answer with the JSON that a model would read. */
@@ -32,7 +34,6 @@ const ENGINES: Record<string, (tools: ToolRecord[]) => Search> = {
   },
 };
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] as number;
 const percent = (part: number, whole: number): number => Number(((100 * part) / whole).toFixed(1));
 const namesIn = (reply: string): string[] => JSON.parse(reply).tools.map(({ name }: ToolRecord) => name);
 

@@ -1,8 +1,10 @@
 // Usage: bun bench/types-timing.ts. What schema tools cost: defining, declaring, a first call and later calls.
+
 import { measure } from "mitata";
 import { defineTool } from "../src";
 import { catalogOf } from "../src/tools/catalog";
 import { declareTools } from "../src/tools/declarations";
+import { median } from "./median";
 
 const TOOLS = 5000;
 const ROWS = 5000;
@@ -69,7 +71,6 @@ const LIBRARIES: Record<string, () => Promise<Schemas>> = {
 
 const call = { query: "lamp", order: "new", tags: ["a", "b"] };
 const toolOf = (parameters: object) => defineTool({ description: "Searches.", parameters, handler() {} });
-const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
 const medianNs = async (work: () => unknown) => (await measure(work, { min_cpu_time: 3e8 })).p50;
 
 function msOf(work: () => unknown): number {
