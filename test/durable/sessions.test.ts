@@ -21,6 +21,15 @@ describe.each(backends)("sessions on %s", (backend) => {
     expect(await resultOf(tool, "return globalThis.state", session)).toEqual({ n: 1 });
   });
 
+  test("a URL is kept as its text", async () => {
+    const [tool, session] = [sandbox(), { session: "a" }];
+    await resultOf(tool, 'state.next = new URL("https://a.example/?page=2"); return 1', session);
+    expect(await resultOf(tool, "return [typeof state.next, state.next]", session)).toEqual([
+      "string",
+      "https://a.example/?page=2",
+    ]);
+  });
+
   test("a declaration that would read state as empty is refused", async () => {
     const [tool, session] = [sandbox(), { session: "a" }];
     for (const value of ["state || {}", '(typeof state === "object" ? state : {})']) {
