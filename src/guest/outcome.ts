@@ -4,7 +4,7 @@ import type { Bridge } from "./bridge";
 
 /** Follows a program to its end, and reports how it ended. */
 export interface Outcome {
-  start(program: (notTopLevel: () => void) => Promise<unknown>): void;
+  start(program: () => unknown): void;
   /** Ends the run as if the program had thrown `error`. */
   fail(error: unknown): void;
   /** Notes that `error` stands for a call made at `site`, and returns it. */
@@ -36,11 +36,14 @@ export function createOutcome(
   let callSites: Map<unknown, Error> | undefined;
   let rejections: Map<object, { reason: unknown; handled: boolean }> | undefined;
 
+  const isPromise = (value: unknown): value is Promise<unknown> =>
+    apply(builtins.isPrototypeOf, types.Promise.prototype, [value]);
+
   function fail(error: unknown): void {
     if (phase === "failed") return;
     phase = "failed";
     const site = (callSites && apply(mapGet, callSites, [error])) as Error | undefined;
-    let report: unknown[] = ["Error", error];
+    let report: unknown[] = ["Error", error, ""];
     try {
       const { name, message, stack } = error as Error;
       const trace = site ? site.stack : stack;
@@ -53,11 +56,13 @@ export function createOutcome(
     send(Op.Settled, 0, "");
   }
 
-  async function follow(promise: object, onValue: (value: unknown) => void): Promise<void> {
+  async function follow(begin: () => unknown, onValue: (value: unknown) => void): Promise<void> {
     try {
+      const value = begin();
       // With this, `await` does not consult a prototype that the program may have changed.
-      if (promise.constructor !== types.Promise) define(promise, "constructor", types.Promise, false);
-      onValue(await promise);
+      if (isPromise(value) && value.constructor !== types.Promise)
+        define(value, "constructor", types.Promise, false);
+      onValue(await value);
     } catch (error) {
       fail(error);
     }
@@ -69,8 +74,7 @@ export function createOutcome(
   }
 
   function settleInResult(value: unknown, uncopyable: string | undefined): { instead: unknown } | undefined {
-    if (!apply(builtins.isPrototypeOf, types.Promise.prototype, [value]))
-      return bridge.asJson(value, uncopyable);
+    if (!isPromise(value)) return bridge.asJson(value, uncopyable);
     settled ??= new types.Map();
     const known: { instead: unknown } | undefined = apply(mapGet, settled, [value]);
     if (known) return known;
@@ -78,10 +82,13 @@ export function createOutcome(
     apply(mapSet, settled, [value, slot]);
     phase = "running";
     unsettled++;
-    follow(value as object, (settledValue) => {
-      slot.instead = settledValue;
-      if (--unsettled === 0) succeed();
-    });
+    follow(
+      () => value,
+      (settledValue) => {
+        slot.instead = settledValue;
+        if (--unsettled === 0) succeed();
+      },
+    );
     return slot;
   }
 
@@ -118,13 +125,7 @@ export function createOutcome(
     fail,
     finish,
     start(program) {
-      let declined = false;
-      const promise = program(() => {
-        declined = true;
-        send(Op.NoTopLevelReturn, 0, "");
-      });
-      if (declined) return;
-      follow(promise, (value) => {
+      follow(program, (value) => {
         result = value;
         succeed();
       });

@@ -6,7 +6,7 @@ export type Turn<Value = void> = Value | Promise<Value>;
 /** Fresh globals, with the guest's runtime in them. */
 export interface Context extends Disposable {
   send(op: number, id: number, text: string): Turn;
-  /** Sends `async function ($port) { body }`. False if `body` is not a function body. */
+  /** Sends a function with this body. False if `body` is not a function body. */
   sendFunction(op: number, body: string, file: string): Turn<boolean>;
   /** Why `sendFunction` last gave false. */
   syntaxError: { name: string; message: string; line?: number | undefined };
@@ -26,7 +26,13 @@ export interface EngineSetup {
   memoryBytes: number;
 }
 
-/** The body starts on line 1, so that the engine's line numbers are the model's. */
-export function asyncFunctionSource(body: string): string {
-  return `async function($port){${body}\n}`;
+/** A strict function that is not async makes tail calls, which drop its line from a stack trace. */
+const MUST_BE_ASYNC = /await|use strict/;
+
+/**
+ * The body starts on line 1, so that the engine's line numbers are the model's. An async function takes
+ * twice as long to compile.
+ */
+export function functionSource(body: string): string {
+  return `${MUST_BE_ASYNC.test(body) ? "async " : ""}function(){${body}\n}`;
 }

@@ -1,6 +1,6 @@
 import { JavaScriptCore } from "../../ffi/jsc";
 import { engineOptions } from "../wire/engine-options";
-import { asyncFunctionSource, type Engine, type EngineSetup } from "./engine";
+import { type Engine, type EngineSetup, functionSource } from "./engine";
 
 export function createFfiEngine(library: string, { boot, outlet, memoryBytes }: EngineSetup): Engine {
   const settings = {
@@ -21,7 +21,7 @@ export function createFfiEngine(library: string, { boot, outlet, memoryBytes }: 
         send(op, id, text) {
           if (!context.send(op, id, text)) throw new Error("The guest's runtime failed");
         },
-        sendFunction: (op, body, file) => context.sendFunction(op, 0, asyncFunctionSource(body), file),
+        sendFunction: (op, body, file) => context.sendFunction(op, 0, functionSource(body), file),
         get syntaxError() {
           return context.syntaxError;
         },

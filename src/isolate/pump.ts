@@ -7,7 +7,7 @@ import {
   PROGRAM_FILE,
   RunFlag,
 } from "../wire/messages";
-import { bodyAsWritten } from "./as-written";
+import { mayRunAsWritten } from "./as-written";
 import type { Context, Engine } from "./engine";
 import type { HostLink } from "./host-link";
 import type { MemoryCap } from "./memory-cap";
@@ -27,7 +27,7 @@ class RunState {
   deliveries = 0;
   reportsIdle = false;
   hurried = false;
-  needsParser = false;
+  wasPrepared = false;
   settled = false;
   concluded = false;
 }
@@ -57,9 +57,6 @@ export class Pump {
       case Op.Settled:
         run.settled = true;
         return;
-      case Op.NoTopLevelReturn:
-        run.needsParser = true;
-        return;
       case Op.Call:
         this.#reportTape();
         run.calls++;
@@ -77,7 +74,7 @@ export class Pump {
         return;
       case Op.Failed:
         run.concluded = true;
-        this.#link.send(op, id, run.needsParser ? this.#parser().relocate(text) : text);
+        this.#link.send(op, id, run.wasPrepared ? this.#parser().relocate(text) : text);
         return;
     }
     this.#link.send(op, id, text);
@@ -118,7 +115,7 @@ export class Pump {
     this.#context = engine.createContext();
     if (hurried || this.#link.hasMessage) return;
     // Text that the engine has not seen, so that its parser is in the processor's cache when a program comes.
-    const unseen = bodyAsWritten(`const a = await [${serial}].at(0); return a`) as string;
+    const unseen = `const a = await [${serial}].at(0); return a`;
     await this.#context.sendFunction(Op.Rehearse, unseen, PROGRAM_FILE);
   }
 
@@ -161,7 +158,7 @@ export class Pump {
       case Op.State:
         return this.#context.send(op, id, text);
       case Op.Module: {
-        const body = `const module={exports:{}},{exports}=module;${this.#bundles.get(text)}\n$port(module.exports.default)`;
+        const body = `const module={exports:{}},{exports}=module;${this.#bundles.get(text)}\narguments[0](module.exports.default)`;
         return this.#context.sendFunction(op, body, text);
       }
       case Op.Tape:
@@ -183,19 +180,10 @@ export class Pump {
 
   async #start(code: string): Promise<void> {
     const run = this.#run;
-    const asWritten = bodyAsWritten(code);
-    if (
-      asWritten &&
-      (await this.#context.sendFunction(Op.Start, asWritten, PROGRAM_FILE)) &&
-      !run.needsParser
-    )
-      return;
-    run.needsParser = true;
+    if (mayRunAsWritten(code) && (await this.#context.sendFunction(Op.Start, code, PROGRAM_FILE))) return;
+    run.wasPrepared = true;
     const prepared = this.#parser()(code);
-    if (
-      "body" in prepared &&
-      (await this.#context.sendFunction(Op.Start, `$port=0;${prepared.body}`, PROGRAM_FILE))
-    )
+    if ("body" in prepared && (await this.#context.sendFunction(Op.Start, prepared.body, PROGRAM_FILE)))
       return;
     const { name, message, line } = "error" in prepared ? prepared.error : this.#context.syntaxError;
     run.settled = true;

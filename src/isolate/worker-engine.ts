@@ -2,7 +2,7 @@ import { constants, createContext, Script } from "node:vm";
 import type { Entry } from "../guest/runtime";
 import { seal } from "../guest/seal";
 import type { Outlet } from "../wire/messages";
-import { asyncFunctionSource, type Context, type Engine, type EngineSetup } from "./engine";
+import { type Context, type Engine, type EngineSetup, functionSource } from "./engine";
 
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
 const STACK_RESERVE = new Array<number>(4096).fill(0);
@@ -61,8 +61,8 @@ export function createWorkerEngine({ boot, outlet }: EngineSetup): Engine {
           let compiled: unknown;
           try {
             // Refuses a body that closes its function, which would run code right here.
-            AsyncFunction("$port", body);
-            compiled = new Script(`(${asyncFunctionSource(body)})`, { filename, ...NO_MODULES }).runInContext(
+            AsyncFunction(body);
+            compiled = new Script(`(${functionSource(body)})`, { filename, ...NO_MODULES }).runInContext(
               globals,
             );
           } catch (error) {

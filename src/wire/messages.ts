@@ -43,9 +43,8 @@ export const Op = {
   Settled: 23,
   /** Nothing more will happen: asks for the outcome. */
   Finish: 24,
-  NoTopLevelReturn: 25,
-  Native: 26,
-  Rehearse: 27,
+  Native: 25,
+  Rehearse: 26,
 } as const;
 
 export const RunFlag = {

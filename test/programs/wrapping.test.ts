@@ -17,7 +17,6 @@ const decoy = fc.constantFrom(
   "use strict",
   "f<T>(x)",
   "main()",
-  "$top",
   "é😀",
 );
 const { expression, statement } = fc.letrec((tie) => ({

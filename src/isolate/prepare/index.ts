@@ -1,10 +1,10 @@
 import { PROGRAM_FRAME } from "../../wire/messages";
-import { MAYBE_REWRITTEN, markReturn } from "../as-written";
+import { MAYBE_IMPORT } from "../as-written";
+import { hasTopLevelReturn } from "../top-level-return";
 import { codeInFences } from "./fences";
-import { compileError, toJavaScript } from "./javascript";
+import { toJavaScript } from "./javascript";
 import { ProgramError } from "./program-error";
 import { type Stripped, sourceLine } from "./source-line";
-import { showsReturn } from "./strip-types";
 
 export type Prepared = { body: string } | { error: { name: string; message: string; line?: number } };
 
@@ -13,14 +13,13 @@ const withTree = () => require("./rewrite") as typeof import("./rewrite");
 /** Set if the last program was TypeScript, whose lines move. An isolate has one program at a time. */
 let stripped: Stripped | undefined;
 
-/** Turns the model's text into the body of a sloppy async function. None of the text is run. */
+/** Turns the model's text into the body of an async function. None of the text is run. */
 export default function prepare(text: string): Prepared {
   stripped = undefined;
   try {
     const { code, typeScript, defaultExport } = toJavaScript(codeInFences(text).replace(/^(\s*)#!/, "$1//"));
-    const complete =
-      !MAYBE_REWRITTEN.test(code) &&
-      ((typeScript !== undefined && showsReturn(code)) || provenToReturn(code));
+    // Spares most programs a syntax tree, which costs ten times all the rest.
+    const complete = !MAYBE_IMPORT.test(code) && hasTopLevelReturn(code);
     const body = complete ? code : withTree().rewrite(code, defaultExport);
     if (typeScript !== undefined) stripped = { typeScript, code, body };
     return { body };
@@ -43,9 +42,3 @@ prepare.relocate = (report: string): string => {
     : withTree().placeOfSyntaxError(stripped.body);
   return report.slice(0, start) + ((place && sourceLine(stripped, place)) ?? '""');
 };
-
-/** Spares most programs a syntax tree, which costs ten times all the rest. */
-function provenToReturn(code: string): boolean {
-  const marked = markReturn(code);
-  return marked !== undefined && compileError(`let $top;${marked}`)?.includes("$top") === true;
-}

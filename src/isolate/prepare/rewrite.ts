@@ -36,12 +36,7 @@ export function rewrite(code: string, defaultExport: string | undefined): string
   const edits = new Edits(source);
   if (hasImport) replaceImports(block, edits);
   const ending = returns(block) ? "" : giveResult(block, entries, edits);
-  const body = edits.apply().slice(HEAD.length, -1) + ending;
-  // The pump puts a statement before the body, after which a directive is none.
-  const strict = block.body.some(
-    (statement) => "directive" in statement && statement.directive === "use strict",
-  );
-  return strict ? `return(async function(){${body}})()` : body;
+  return edits.apply().slice(HEAD.length, -1) + ending;
 }
 
 export function placeOfSyntaxError(code: string): Position | undefined {

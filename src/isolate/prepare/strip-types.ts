@@ -8,9 +8,6 @@ export interface Fault {
 const HEAD = "(require,module,exports,process,__dirname,__filename)=>[async function(){";
 const TAIL = "\n}]";
 
-/** The transpiler indents the statements of the body by two spaces. */
-const TOP_LEVEL_RETURN = /\n {2}return\b/;
-
 // The "bun" target would escape non-ASCII text, even in `String.raw` and in regular expressions.
 const transpiler = new Bun.Transpiler({
   loader: "ts",
@@ -41,13 +38,4 @@ export function stripTypes(source: string): string | Fault {
     return { message: "Decorators and `using` are not supported here", at: at < 0 ? undefined : at };
   }
   return output.slice(output.indexOf("{") + 1, output.lastIndexOf("}"));
-}
-
-/** Whether the output of `stripTypes` plainly has a top-level `return`, with no template or comment round it. */
-export function showsReturn(code: string): boolean {
-  const at = code.search(TOP_LEVEL_RETURN);
-  if (at < 0) return false;
-  const surrounds = (open: string, close: string): boolean =>
-    code.lastIndexOf(open, at) >= 0 && code.includes(close, at);
-  return !surrounds("`", "`") && !surrounds("/*", "*/");
 }

@@ -1,0 +1,149 @@
+const LANDMARK = /["'`/\\{}()]|\breturn\b|<!--|-->/g;
+/** Where the text of each kind of literal can stop. A backslash also takes the character after it. */
+const LITERAL_STOPS: Record<string, RegExp> = {
+  '"': /["\\]/g,
+  "'": /['\\]/g,
+  "`": /[`\\]|\$\{/g,
+  "/": /[/\\[]/g,
+  "[": /[\]\\]/g,
+};
+const REST_OF_LINE = /.*/y;
+const LINE_BREAK = /[\n\r\u2028\u2029]/;
+const SPACE = /\s/;
+const NAME_PART = /[\w$#]|[^\0-\x7f\s]/;
+
+const BEFORE_HEAD = /^(?:if|for|while|with|switch|catch)$/;
+const BEFORE_BLOCK = /^(?:try|catch|finally|else|do)$/;
+const BEFORE_OPERAND =
+  /^(?:[(,=:[!&|?{;<>*%^~]|return|typeof|case|do|else|in|instanceof|new|void|delete|throw|extends|default)$/;
+/** A slash after one of these can start a regular expression or divide. */
+const BEFORE_EITHER = /^(?:[}+\-./]|of|yield|await)$/;
+
+/** A `head` is the parenthesis of `if`, `for` and their kin. A `block` cannot be a function's body. */
+type Bracket = "head" | "block" | "placeholder" | "other";
+
+/**
+ * Whether a valid function body surely has a `return` of its own, outside every inner function. It looks only at
+ * brackets and literals, in a hundredth of a parser's time, and says no wherever only a parser could tell.
+ */
+export function hasTopLevelReturn(code: string): boolean {
+  return new Scan(code).findsReturn();
+}
+
+class Scan {
+  readonly #code: string;
+  readonly #open: Bracket[] = [];
+  #blocks = 0;
+  #lastHeadEnd = -1;
+  /** From the end of each comment to the end of the token before it. */
+  #comments: Map<number, number> | undefined;
+
+  constructor(code: string) {
+    this.#code = code;
+  }
+
+  findsReturn(): boolean {
+    const code = this.#code;
+    for (let from = 0; from >= 0; ) {
+      LANDMARK.lastIndex = from;
+      if (!LANDMARK.test(code)) break;
+      from = LANDMARK.lastIndex;
+      if (code[from - 1] !== "n") from = this.#pass(from - 1);
+      else if (this.#open.length === this.#blocks && this.#isReturn(from)) return true;
+    }
+    return false;
+  }
+
+  #isReturn(end: number): boolean {
+    return this.#tokenEndingAt(end) === "return" && !/[$\\]|[^\0-\x7f]/.test(this.#code[end] ?? "");
+  }
+
+  /** Gives the index after what starts at `at`, or -1 to give up. */
+  #pass(at: number): number {
+    const mark = this.#code[at] as string;
+    if (mark === "(" || mark === "{") {
+      const bracket = this.#bracketAt(at);
+      this.#open.push(bracket);
+      if (bracket === "block") this.#blocks++;
+    } else if (mark === ")" || mark === "}") {
+      const bracket = this.#open.pop();
+      if (bracket === "placeholder") return this.#literalEnd("`", at + 1);
+      if (bracket === "block") this.#blocks--;
+      if (bracket === "head") this.#lastHeadEnd = at + 1;
+    } else if (mark === "/") return this.#passSlash(at);
+    else return mark in LITERAL_STOPS ? this.#literalEnd(mark, at + 1) : -1;
+    return at + 1;
+  }
+
+  #bracketAt(at: number): Bracket {
+    const end = this.#tokenEndBefore(at);
+    const token = this.#tokenEndingAt(end);
+    if (this.#code[at] === "{")
+      return end === this.#lastHeadEnd || BEFORE_BLOCK.test(token) ? "block" : "other";
+    if (token !== "await") return BEFORE_HEAD.test(token) ? "head" : "other";
+    return this.#tokenEndingAt(this.#tokenEndBefore(end - token.length)) === "for" ? "head" : "other";
+  }
+
+  #passSlash(at: number): number {
+    const code = this.#code;
+    const end = this.#tokenEndBefore(at);
+    if (code[at + 1] === "/" || code[at + 1] === "*") {
+      const commentEnd = this.#endOfComment(at);
+      this.#comments ??= new Map();
+      this.#comments.set(commentEnd, end);
+      return commentEnd;
+    }
+    const token = this.#tokenEndingAt(end);
+    if (end === 0 || end === this.#lastHeadEnd || BEFORE_OPERAND.test(token))
+      return this.#literalEnd("/", at + 1);
+    // After `let a` or `break outer`, a new line starts a new statement.
+    return BEFORE_EITHER.test(token) || LINE_BREAK.test(code.slice(end, at)) ? -1 : at + 1;
+  }
+
+  #endOfComment(at: number): number {
+    const code = this.#code;
+    if (code[at + 1] === "*") {
+      const close = code.indexOf("*/", at + 2);
+      return close < 0 ? -1 : close + 2;
+    }
+    REST_OF_LINE.lastIndex = at;
+    REST_OF_LINE.test(code);
+    return REST_OF_LINE.lastIndex;
+  }
+
+  /** A template also stops at a placeholder, and goes on when that closes. */
+  #literalEnd(kind: string, start: number): number {
+    const code = this.#code;
+    const stops = LITERAL_STOPS[kind] as RegExp;
+    for (let from = start; from >= 0; ) {
+      stops.lastIndex = from;
+      if (!stops.test(code)) break;
+      from = stops.lastIndex;
+      const stop = code[from - 1];
+      if (stop === "\\") from++;
+      else if (stop === "[") from = this.#literalEnd(stop, from);
+      else {
+        if (stop === "{") this.#open.push("placeholder");
+        return from;
+      }
+    }
+    return -1;
+  }
+
+  #tokenEndBefore(at: number): number {
+    let end = at;
+    while (!this.#comments?.has(end) && SPACE.test(this.#code[end - 1] ?? "")) end--;
+    return this.#comments?.get(end) ?? end;
+  }
+
+  /** A name or else one character. A property's name keeps its dot, so that it is not taken for a keyword. */
+  #tokenEndingAt(end: number): string {
+    const code = this.#code;
+    let start = end;
+    while (NAME_PART.test(code[start - 1] ?? "")) start--;
+    if (start === end) return code[end - 1] ?? "";
+    const name = code.slice(start, end);
+    const before = this.#tokenEndBefore(start);
+    return code[before - 1] === "." && !code.endsWith("...", before) ? `.${name}` : name;
+  }
+}
