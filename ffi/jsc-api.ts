@@ -10,6 +10,8 @@ const FUNCTIONS = {
   JSGlobalContextCreateInGroup: { args: ["ptr", "ptr"], returns: "ptr" },
   JSGlobalContextRelease: { args: ["ptr"] },
   JSGlobalContextSetUnhandledRejectionCallback: { args: ["ptr", value, "ptr"] },
+  JSLock: { args: ["ptr"] },
+  JSUnlock: { args: ["ptr"] },
   JSEvaluateScript: { args: ["ptr", "ptr", "ptr", "ptr", "i32", "ptr"], returns: value },
   JSScriptCreateFromString: { args: ["ptr", "ptr", "i32", "ptr", "ptr", "ptr"], returns: "ptr" },
   JSScriptEvaluate: { args: ["ptr", "ptr", "ptr", "ptr"], returns: value },

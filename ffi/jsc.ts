@@ -83,7 +83,7 @@ const callArguments = new BigUint64Array(3);
 const callWords = new Uint32Array(callArguments.buffer);
 const exception = new BigUint64Array(1);
 
-/** The engine drains its microtasks as each outermost call returns. */
+/** The engine drains its microtasks as its lock is released. */
 export class JscContext {
   readonly #api: JscApi;
   readonly #entry: bigint;
@@ -109,21 +109,24 @@ export class JscContext {
 
   /** Calls the entry point. False if it threw. */
   send(op: number, id: number, text: string): boolean {
-    return this.#enter(op, id, () => makeString(this.#api, this.#alive(), text));
+    const context = this.#lock();
+    return this.#enterAndUnlock(op, id, makeString(this.#api, context, text));
   }
 
   /** Calls the entry point with a function. False if `source` is not exactly one function expression. */
   sendFunction(op: number, id: number, source: string, file: string): boolean {
     const api = this.#api;
-    return this.#enter(op, id, () => {
-      this.#refused = source;
-      const compiled = this.#evaluate(`(${source})`, file);
-      const text = compiled === 0n ? null : api.JSValueToStringCopy(this.#alive(), compiled, null);
-      if (text === null) return 0n;
-      const whole = api.JSStringGetLength(text) === source.length;
-      api.JSStringRelease(text);
-      return whole ? compiled : 0n;
-    });
+    const context = this.#lock();
+    this.#refused = source;
+    const compiled = this.#evaluate(`(${source})`, file);
+    if (compiled === 0n) return this.#enterAndUnlock(op, id, 0n);
+    // Making its text may start a collection.
+    api.JSValueProtect(context, compiled);
+    const text = api.JSValueToStringCopy(context, compiled, null);
+    api.JSValueUnprotect(context, compiled);
+    const whole = text !== null && api.JSStringGetLength(text) === source.length;
+    if (text !== null) api.JSStringRelease(text);
+    return this.#enterAndUnlock(op, id, whole ? compiled : 0n);
   }
 
   /** Why `sendFunction` last gave false. */
@@ -154,19 +157,24 @@ export class JscContext {
     this.#pointer = undefined;
   }
 
-  #enter(op: number, id: number, makePayload: () => bigint): boolean {
+  /** Under the lock only an allocation starts a collection, so a value may pass from one call to the next. */
+  #lock(): Pointer {
+    const context = this.#alive();
+    this.#api.JSLock(context);
+    return context;
+  }
+
+  #enterAndUnlock(op: number, id: number, payload: bigint): boolean {
     const api = this.#api;
     const context = this.#alive();
-    const payload = makePayload();
-    if (payload === 0n) return false;
     callWords[0] = op;
     callWords[2] = id;
     callWords[1] = callWords[3] = INTEGER_TAG;
     callArguments[2] = payload;
-    api.JSValueProtect(context, payload);
-    const result = api.JSObjectCallAsFunction(context, this.#entry, null, 3, callArguments, null);
-    api.JSValueUnprotect(context, payload);
-    return result !== 0n;
+    const entered =
+      payload !== 0n && api.JSObjectCallAsFunction(context, this.#entry, null, 3, callArguments, null) !== 0n;
+    api.JSUnlock(context);
+    return entered;
   }
 
   #evaluate(source: string, file: string): bigint {

@@ -1,6 +1,6 @@
 import type { Builtins } from "../wire/builtins";
 import type { Decode } from "../wire/decoder";
-import type { Encode, EncodeOptions } from "../wire/encoder";
+import type { EncodeOptions, Encoder } from "../wire/encoder";
 import type { GuestLimits, Op as Ops, Outlet } from "../wire/messages";
 import type { Native } from "./module";
 
@@ -13,6 +13,7 @@ export interface Bridge {
   decode: Decode;
   /** Throws an error that gives the path to what cannot cross. */
   encode(value: unknown, root: string, substitute?: Substitute, maxChars?: number): string;
+  encodeArguments(args: unknown[], root: string): string;
   /** Lets an instance with no fields to copy, above all a URL, cross as what its `toJSON` gives. */
   asJson: Substitute;
   /** For reports: what cannot cross is described instead. */
@@ -28,7 +29,7 @@ export function createBridge(
   Op: typeof Ops,
   limits: GuestLimits,
   outlet: Outlet,
-  encodeOrRefuse: Encode,
+  { encodePlain, encodeOrRefuse }: Encoder,
   decode: Decode,
 ): Bridge {
   const { apply, makeError, stringify, slice } = builtins;
@@ -56,6 +57,15 @@ export function createBridge(
     const toJSON = uncopyable && (value as { toJSON?: unknown }).toJSON;
     return typeof toJSON === "function" ? { instead: apply(toJSON as () => unknown, value, []) } : undefined;
   };
+
+  function encodeArguments(args: unknown[], root: string): string {
+    // The usual call has one plain argument. That spares the search for named properties on the list.
+    const text =
+      args.length === 1
+        ? encodePlain(args[0], limits.maxValueChars - 2, limits.maxValueDepth - 1)
+        : undefined;
+    return text === undefined ? encode(args, root, asJson) : `[${text}]`;
+  }
 
   const describe: Substitute = (value, uncopyable) =>
     uncopyable === undefined ? undefined : (asJson(value, uncopyable) ?? { instead: `[${uncopyable}]` });
@@ -94,5 +104,5 @@ export function createBridge(
     return answer.length === 0 ? undefined : answer[0];
   };
 
-  return { send, native, decode, encode, asJson, encodeLoosely, log, limitErrors };
+  return { send, native, decode, encode, encodeArguments, asJson, encodeLoosely, log, limitErrors };
 }

@@ -2,13 +2,16 @@ import type { Builtins } from "../wire/builtins";
 import type { Failure as Failures, GuestLimits, Op as Ops } from "../wire/messages";
 import type { Bridge } from "./bridge";
 
+/** An offset in the program, or an error whose stack trace shows the place. */
+export type CallSite = number | Error;
+
 /** Follows a program to its end, and reports how it ended. */
 export interface Outcome {
   start(program: () => unknown): void;
   /** Ends the run as if the program had thrown `error`. */
   fail(error: unknown): void;
   /** Notes that `error` stands for a call made at `site`, and returns it. */
-  failedCall(error: unknown, site: Error): unknown;
+  failedCall(error: unknown, site: CallSite): unknown;
   unhandled(promise: object, reason: unknown): void;
   restoreState(text: string): void;
   /** Nothing more will happen. Reports, or sends `Settled` again after waiting for promises in the result. */
@@ -33,7 +36,7 @@ export function createOutcome(
   let state: { value: unknown } | undefined;
   let unsettled = 0;
   let settled: Map<unknown, { instead: unknown }> | undefined;
-  let callSites: Map<unknown, Error> | undefined;
+  let callSites: Map<unknown, CallSite> | undefined;
   let rejections: Map<object, { reason: unknown; handled: boolean }> | undefined;
 
   const isPromise = (value: unknown): value is Promise<unknown> =>
@@ -42,11 +45,11 @@ export function createOutcome(
   function fail(error: unknown): void {
     if (phase === "failed") return;
     phase = "failed";
-    const site = (callSites && apply(mapGet, callSites, [error])) as Error | undefined;
+    const site = (callSites && apply(mapGet, callSites, [error])) as CallSite | undefined;
     let report: unknown[] = ["Error", error, ""];
     try {
       const { name, message, stack } = error as Error;
-      const trace = site ? site.stack : stack;
+      const trace = typeof site === "number" ? site : site ? site.stack : stack;
       if (typeof message === "string") report = [typeof name === "string" ? name : "Error", message, trace];
     } catch {
       // Null, or an object whose getters throw: the value is reported as it is.
@@ -96,7 +99,7 @@ export function createOutcome(
   function reportRejections(): void {
     const report = ({ reason, handled }: { reason: unknown; handled: boolean }): void => {
       if (handled) return;
-      if (phase !== "failed" && callSites && apply(mapGet, callSites, [reason])) fail(reason);
+      if (phase !== "failed" && callSites && apply(mapGet, callSites, [reason]) !== undefined) fail(reason);
       else if (phase !== "failed") bridge.log("Unhandled rejection:", reason);
     };
     if (rejections) apply(builtins.mapEach, rejections, [report]);
@@ -125,6 +128,8 @@ export function createOutcome(
     fail,
     finish,
     start(program) {
+      // A rehearsal may have come first.
+      phase = "running";
       follow(program, (value) => {
         result = value;
         succeed();

@@ -1,8 +1,10 @@
 import type { Builtins } from "../wire/builtins";
 import type { Binding, Op as Ops, Rejection } from "../wire/messages";
+import type { Rest } from "../wire/portions";
 import type { Bridge } from "./bridge";
 import type { GuestModule } from "./module";
-import type { Outcome } from "./outcome";
+import type { CallSite, Outcome } from "./outcome";
+import type { rehearse as rehearsal } from "./rehearsal";
 
 /** The one way into a context. The engine also calls it with each promise that is rejected unhandled. */
 export type Entry = (op: number | object, id: number, payload: unknown) => void;
@@ -17,12 +19,11 @@ export function createRuntime(
   Op: typeof Ops,
   bridge: Bridge,
   outcome: Outcome,
-  globals: object,
-  rehearse: (unseen: () => unknown) => void,
+  rehearse: typeof rehearsal,
 ): Entry {
   const { define, types } = builtins;
   const { send, decode } = bridge;
-  const global = globals as Record<string, Record<string, unknown>>;
+  const global = globalThis as unknown as Record<string, Record<string, unknown>>;
   const waiting = { __proto__: null } as Record<number, Waiter | undefined>;
   let bindings: Binding[] = [];
   let callCount = 0;
@@ -31,23 +32,29 @@ export function createRuntime(
   interface Waiter {
     resolve(value: unknown): void;
     reject(error: unknown): void;
-    /** Its stack says where the program made the call. */
-    site: Error;
+    site: CallSite;
+    /** Not an array, whose prototype a program can change. */
+    portions: { length: number; [index: number]: unknown } | undefined;
   }
 
-  function stub(name: string, index: number): (...args: unknown[]) => Promise<unknown> {
+  function stub(
+    name: string,
+    index: number,
+    onlySite: number | null,
+  ): (...args: unknown[]) => Promise<unknown> {
     const root = `${name}: arguments`;
     return (...args) => {
-      const site = new types.Error();
+      const site = onlySite ?? new types.Error();
+      let id: number;
+      try {
+        // Sent first, so that the host works on it while the promise is made.
+        send(Op.Call, index, bridge.encodeArguments(args, root));
+        id = callCount++;
+      } catch (error) {
+        return new types.Promise((_, reject) => reject(outcome.failedCall(error, site)));
+      }
       return new types.Promise((resolve, reject) => {
-        try {
-          // Encoded first: a getter among the arguments may make a call of its own.
-          const text = `${index}\n${bridge.encode(args, root, bridge.asJson)}`;
-          send(Op.Call, callCount, text);
-          waiting[callCount++] = { resolve, reject, site };
-        } catch (error) {
-          reject(outcome.failedCall(error, site));
-        }
+        waiting[id] = { resolve, reject, site, portions: undefined };
       });
     };
   }
@@ -55,23 +62,41 @@ export function createRuntime(
   /** Tools are bound only now, so that text which does not compile as one function has called none. */
   function start(program: Parameters<Outcome["start"]>[0]): void {
     for (let i = 0; i < bindings.length; i++) {
-      const { 0: name, 1: index, 2: namespace } = bindings[i] as Binding;
+      const { 0: name, 1: index, 2: namespace, 3: site } = bindings[i] as Binding;
       if (index < 0) global[name] = {};
-      else define(namespace ? (global[namespace] as object) : global, name, stub(name, index), true);
+      else define(namespace ? (global[namespace] as object) : global, name, stub(name, index, site), true);
     }
+    callCount = 0;
     outcome.start(program);
   }
 
-  function settle(id: number, ok: boolean, text: string): void {
+  function deliver(op: number, id: number, text: string): void {
     const waiter = waiting[id];
     if (waiter === undefined) return;
-    waiting[id] = undefined;
     try {
-      if (!ok) throw toolError(decode(text) as Rejection);
-      waiter.resolve(decode(text));
+      if (op === Op.Resolve) waiter.resolve(decode(text));
+      else if (op === Op.Reject) throw toolError(decode(text) as Rejection);
+      else if (!gather(waiter, op === Op.Rest, builtins.parse(text))) return;
     } catch (error) {
       waiter.reject(outcome.failedCall(error, waiter.site));
     }
+    waiting[id] = undefined;
+  }
+
+  /** True once the result is whole. */
+  function gather(waiter: Waiter, isRest: boolean, parsed: unknown): boolean {
+    waiter.portions ??= { __proto__: null, length: 0 } as { length: number };
+    const { portions } = waiter;
+    if (!isRest) {
+      portions[portions.length++] = parsed;
+      return false;
+    }
+    const { 0: key, 1: value } = parsed as Rest;
+    portions[portions.length++] = key === null ? value : (value as Record<string, unknown>)[key];
+    const list = builtins.apply(builtins.flat, portions, []);
+    if (key !== null) define(value as object, key, list, true);
+    waiter.resolve(key === null ? list : value);
+    return true;
   }
 
   function toolError({ name, message, overLimit, fields }: Rejection): Error {
@@ -100,14 +125,14 @@ export function createRuntime(
   }
 
   return (op, id, payload) => {
-    if (op === Op.Resolve || op === Op.Reject) settle(id, op === Op.Resolve, payload as string);
+    if (typeof op === "object") outcome.unhandled(op, id);
+    else if (op >= Op.Resolve && op <= Op.Reject) deliver(op, id, payload as string);
     else if (op === Op.Start) start(payload as never);
     else if (op === Op.Finish) outcome.finish();
     else if (op === Op.Bind) bindings = builtins.parse(payload as string);
-    else if (op === Op.Rehearse) rehearse(payload as never);
+    else if (op === Op.Rehearse) start(() => rehearse(stub("tool", 0, 0)));
     else if (op === Op.Fire) onTimer?.(id);
     else if (op === Op.State) outcome.restoreState(payload as string);
     else if (op === Op.Module) (payload as (install: unknown) => void)(install);
-    else outcome.unhandled(op as object, id);
   };
 }

@@ -8,13 +8,13 @@ import { createDecoder } from "../wire/decoder";
 import { encodeBuiltin } from "../wire/encode-builtin";
 import { createEncoder } from "../wire/encoder";
 import { Failure, type GuestLimits, Op, type Outlet } from "../wire/messages";
-import { createPlainCheck } from "../wire/plain";
+import { createPlainMeasure } from "../wire/plain";
 
 const parts = {
   captureBuiltins,
   createEncoder,
   encodeBuiltin,
-  createPlainCheck,
+  createPlainMeasure,
   createDecoder,
   createBridge,
   installConsole,
@@ -32,17 +32,11 @@ function assemble(
   outlet: Outlet,
 ): Entry {
   const builtins = made.captureBuiltins();
-  const encode = made.createEncoder(builtins, made.encodeBuiltin, made.createPlainCheck(builtins));
-  const decode = made.createDecoder(builtins);
-  function connect(to: Outlet, globals: object): Entry {
-    const bridge = made.createBridge(builtins, op, limits, to, encode, decode);
-    if (to === outlet) made.installConsole(bridge.log);
-    const outcome = made.createOutcome(builtins, op, failure, limits, bridge);
-    return made.createRuntime(builtins, op, bridge, outcome, globals, (unseen) =>
-      made.rehearse(op, connect, unseen),
-    );
-  }
-  return connect(outlet, globalThis);
+  const encoder = made.createEncoder(builtins, made.encodeBuiltin, made.createPlainMeasure(builtins));
+  const bridge = made.createBridge(builtins, op, limits, outlet, encoder, made.createDecoder(builtins));
+  made.installConsole(bridge.log);
+  const outcome = made.createOutcome(builtins, op, failure, limits, bridge);
+  return made.createRuntime(builtins, op, bridge, outcome, made.rehearse);
 }
 
 /** The script that every context starts with. */

@@ -3,7 +3,7 @@ import { SharedMemory } from "../../ffi/shared-memory";
 import { closeDescriptor, doorbellStaysSilent, ringDoorbell, waitForDoorbell } from "../../ffi/sockets";
 import { CHANNEL_BYTES, Channel } from "../wire/channel";
 import { DOORBELL_FD, MEMORY_FD, type Message } from "../wire/messages";
-import { SpinBudget } from "../wire/spin-budget";
+import { linger, SpinBudget } from "../wire/spin-budget";
 
 /** Waking a sleeping process costs as much as a whole short run. */
 const MAX_SPIN_MS = 2;
@@ -55,7 +55,7 @@ export class HostLink {
   }
 
   #waitUntil(ready: () => boolean, budget: SpinBudget, patienceMs?: number): void {
-    if (ready()) return;
+    if (budget.isBackingOff ? ready() : linger(ready)) return;
     const allowance = budget.allowance();
     if (allowance > 0) {
       const start = performance.now();

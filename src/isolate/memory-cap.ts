@@ -4,6 +4,8 @@ import { retainableBytes } from "../wire/messages";
 
 /** The allocators map memory ahead of need, in steps of up to 64 MB, and abort if refused. */
 const MAPPING_SLACK = 96 * 2 ** 20;
+/** Several times what one core can fill. */
+const MAX_BYTES_PER_MS = 100e6;
 const BLOAT = 5 * 2 ** 20;
 
 /**
@@ -40,22 +42,30 @@ export class MemoryCap {
   shrink(): void {
     Bun.gc(true);
     trimHeap();
-    this.#baseline = this.#gauge.read();
+    this.settle();
     // What would not go is no reason to try again after every run.
     this.#leanBytes = Math.max(this.#initial.resident, this.#baseline.resident - BLOAT / 2);
-    this.#limitMappings();
   }
 
-  /** Judges the run that just ended, and makes what it left the next run's starting point. */
-  settle(): "over" | "spent" | "fine" {
-    const before = this.#baseline;
-    const now = this.#gauge.read();
-    this.#baseline = now;
-    if (now.resident - before.resident > this.#limit) return "over";
-    if (now.resident - this.#initial.resident > retainableBytes(this.#limit) || now.mapped > this.#maxMapped)
-      return "spent";
-    if (now.mapped !== before.mapped) this.#limitMappings();
-    return "fine";
+  /** Judges the run that just ended, after `ms`. One too brief to reach the limit does not wait for a reading. */
+  judge(ms: number): "over" | "spent" | "fine" {
+    if (ms * MAX_BYTES_PER_MS < this.#limit) return this.#isOverfull ? "spent" : "fine";
+    const before = this.#baseline.resident;
+    this.settle();
+    if (this.#baseline.resident - before > this.#limit) return "over";
+    return this.#isOverfull ? "spent" : "fine";
+  }
+
+  /** Makes what is in memory now the next run's starting point. */
+  settle(): void {
+    const before = this.#baseline.mapped;
+    this.#baseline = this.#gauge.read();
+    if (this.#baseline.mapped !== before && !this.#isOverfull) this.#limitMappings();
+  }
+
+  get #isOverfull(): boolean {
+    const { resident, mapped } = this.#baseline;
+    return resident - this.#initial.resident > retainableBytes(this.#limit) || mapped > this.#maxMapped;
   }
 
   #limitMappings(): void {

@@ -19,10 +19,14 @@ const MAX_UNREPORTED_READINGS = 1000;
 /** How long an isolate is idle before it gives back what earlier runs left. */
 const QUIET_MS = 20;
 
+const unseenProgram = (serial: number): string =>
+  `const n = ${serial}; let sum = 0; for (let i = 0; i < 1; i++) sum += await Number(i); return { n, sum }`;
+
 /** What the pump knows of the run in its context. */
 class RunState {
   tape = new Tape();
   readonly timers = new Set<number>();
+  startedAt = 0;
   calls = 0;
   deliveries = 0;
   reportsIdle = false;
@@ -39,6 +43,7 @@ export class Pump {
   #prepare: typeof prepare | undefined;
   #context!: Context;
   #run = new RunState();
+  #rehearsing = false;
 
   constructor(link: HostLink) {
     this.#link = link;
@@ -47,7 +52,7 @@ export class Pump {
   /** Everything that a context sends arrives here. */
   readonly outlet = (op: number, id: number, text: string): string | undefined => {
     if (op === Op.Native) return this.#callNative(text);
-    this.#relay(op, id, text);
+    if (!this.#rehearsing) this.#relay(op, id, text);
     return undefined;
   };
 
@@ -74,7 +79,11 @@ export class Pump {
         return;
       case Op.Failed:
         run.concluded = true;
-        this.#link.send(op, id, run.wasPrepared ? this.#parser().relocate(text) : text);
+        this.#link.send(
+          op,
+          id,
+          run.wasPrepared ? this.#parser().relocate(text, id === Failure.syntax) : text,
+        );
         return;
     }
     this.#link.send(op, id, text);
@@ -90,7 +99,7 @@ export class Pump {
     this.#context = context;
     for (let runs = 1; ; runs++) {
       await this.#serveRun();
-      const verdict = cap.settle();
+      const verdict = cap.judge(performance.now() - this.#run.startedAt);
       if (verdict === "over") this.#link.send(Op.Failed, Failure.memory);
       const recycles = runs % recycleAfter === 0;
       const spent = verdict !== "fine" || (recycles && !engine.recycle);
@@ -98,6 +107,7 @@ export class Pump {
       if (spent) return;
       if (!this.#run.hurried) this.#link.letHostFinish();
       await this.#renewContext(engine, runs, () => recycles && engine.recycle?.());
+      cap.settle();
       if (cap.isBloated && this.#link.staysQuietFor(QUIET_MS)) {
         await this.#renewContext(engine, -runs, () => {
           engine.recycle?.();
@@ -113,15 +123,23 @@ export class Pump {
     const { hurried } = this.#run;
     this.#run = new RunState();
     this.#context = engine.createContext();
-    if (hurried || this.#link.hasMessage) return;
-    // Text that the engine has not seen, so that its parser is in the processor's cache when a program comes.
-    const unseen = `const a = await [${serial}].at(0); return a`;
-    await this.#context.sendFunction(Op.Rehearse, unseen, PROGRAM_FILE);
+    if (!hurried && !this.#link.hasMessage) await this.#rehearse(serial);
+  }
+
+  async #rehearse(serial: number): Promise<void> {
+    this.#rehearsing = true;
+    await this.#context.send(Op.Rehearse, 0, "");
+    await this.#context.send(Op.Resolve, 0, '[{"id":2},{"id":1}]');
+    await this.#context.send(Op.Finish, 0, "");
+    // Text that the engine has not seen, so that its compiler is in the processor's cache when a program comes.
+    if (!this.#link.hasMessage) await this.#start(unseenProgram(serial));
+    this.#rehearsing = false;
   }
 
   async #serveRun(): Promise<void> {
     const run = this.#run;
     let message = this.#link.receive(false);
+    run.startedAt = performance.now();
     for (; message.op !== Op.Run; message = this.#link.receive(true)) {
       const turn = this.#setUp(message);
       if (turn) await turn;
@@ -146,7 +164,7 @@ export class Pump {
       }
       run.deliveries++;
       if (op === Op.Fire) run.timers.delete(id);
-      else run.calls--;
+      else if (op !== Op.Portion) run.calls--;
       const turn = this.#context.send(op, id, text);
       if (turn) await turn;
     }

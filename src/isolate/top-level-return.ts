@@ -1,3 +1,5 @@
+import { LINE_BREAK } from "../wire/lines";
+
 const LANDMARK = /["'`/\\{}()]|\breturn\b|<!--|-->/g;
 /** Where the text of each kind of literal can stop. A backslash also takes the character after it. */
 const LITERAL_STOPS: Record<string, RegExp> = {
@@ -8,7 +10,6 @@ const LITERAL_STOPS: Record<string, RegExp> = {
   "[": /[\]\\]/g,
 };
 const REST_OF_LINE = /.*/y;
-const LINE_BREAK = /[\n\r\u2028\u2029]/;
 const SPACE = /\s/;
 const NAME_PART = /[\w$#]|[^\0-\x7f\s]/;
 

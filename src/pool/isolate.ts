@@ -4,12 +4,15 @@ import { ringDoorbell } from "../../ffi/sockets";
 import type { Backend } from "../code-mode/types";
 import { Channel } from "../wire/channel";
 import { type IsolateConfig, type Message, Op, ProtocolError, retainableBytes } from "../wire/messages";
+import { linger } from "../wire/spin-budget";
 import { MemoryWatch } from "./memory-watch";
 import { type Pollable, unwatch, watch } from "./poller";
 import { spawnIsolate } from "./spawn";
 
 /** The run that an isolate serves. */
 export interface Tenant {
+  /** If so, only the isolate can move the run on. */
+  readonly hasNoCallOpen: boolean;
   /** May throw: the isolate then counts as having sent a malformed message. */
   onMessage(message: Message): void;
   /** All that was sent has reached the ring. */
@@ -24,7 +27,7 @@ export interface IsolateOwner {
 }
 
 const START_TIMEOUT_MS = 30_000;
-const MAX_POLL_MS = 1;
+const MAX_POLL_MS = 0.25;
 /** How the engine ends its process when it cannot do without an allocation. */
 const ABORT_SIGNALS = ["SIGABRT", "SIGTRAP", "SIGILL"];
 
@@ -42,6 +45,7 @@ export class Isolate implements Pollable {
   readonly #channel: Channel;
   readonly #doorbell: Promise<Socket | undefined>;
   readonly #startTimer: Timer;
+  readonly #canReceive = (): boolean => this.#channel.canReceive();
   #memoryWatch: MemoryWatch | undefined;
   #initialBytes = 0;
   #residentBytes = 0;
@@ -134,7 +138,7 @@ export class Isolate implements Pollable {
     return this.#child.exited;
   }
 
-  poll(): boolean {
+  poll(mayLinger = false): boolean {
     const channel = this.#channel;
     try {
       let progressed = channel.canFlush();
@@ -149,6 +153,7 @@ export class Isolate implements Pollable {
         if (message) this.#dispatch(message);
         if (frames === 2) deadline = performance.now() + MAX_POLL_MS;
         else if (frames > 2 && performance.now() > deadline) break;
+        if (mayLinger && this.#tenant?.hasNoCallOpen) linger(this.#canReceive);
       }
       return progressed;
     } catch (error) {

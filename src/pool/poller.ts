@@ -3,8 +3,8 @@ import { SpinBudget } from "../wire/spin-budget";
 
 /** A channel that the poller serves while it is awake. */
 export interface Pollable {
-  /** Handles what has arrived, for a bounded time. True if there was anything. */
-  poll(): boolean;
+  /** Handles what has arrived, for a bounded time. True if there was anything. With `mayLinger`, it waits a moment for more. */
+  poll(mayLinger: boolean): boolean;
   /** Whether the other side is likely to answer soon. */
   readonly expectsAnswer: boolean;
   /** Asks for the doorbell. False if something arrived meanwhile. */
@@ -39,7 +39,7 @@ function turn(): void {
   let progressed = false;
   let expecting = false;
   for (const channel of awake) {
-    if (channel.poll()) progressed = true;
+    if (channel.poll(awake.size === 1 && !budget.isBackingOff)) progressed = true;
     if (channel.expectsAnswer) expecting = true;
   }
   if (progressed) endSpin();

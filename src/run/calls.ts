@@ -5,6 +5,7 @@ import { ToolImage } from "../tools/image";
 import { isSchemaTool, type ToolCallContext } from "../tools/types";
 import { encode } from "../wire/codec";
 import { Op } from "../wire/messages";
+import { sendPortions } from "../wire/portions";
 import { ApprovalError, askLive, denied, freezeInput, isApprovalNeeded, thawInput } from "./approvals";
 import { rejectionOf } from "./errors";
 import type { Call, Trace } from "./trace";
@@ -138,9 +139,14 @@ export class Calls {
     const { tool } = call.entry;
     this.#trace.start(call);
     try {
-      const value = isSchemaTool(tool)
+      const returned = isSchemaTool(tool)
         ? tool.handler(call.input, this.#owner.callContext)
         : tool.handler(...(call.input as unknown[]));
+      // An async handler that awaited nothing need not wait for the event loop.
+      const value =
+        returned instanceof Promise && Bun.peek.status(returned) === "fulfilled"
+          ? Bun.peek(returned)
+          : returned;
       if (!isThenable(value)) {
         this.#succeed(call, value);
         return;
@@ -163,26 +169,38 @@ export class Calls {
   #succeed(call: Call, value: unknown): void {
     const owner = this.#owner;
     if (owner.ended) return;
-    let images: Set<Attachment> | undefined;
+    let rest: ReturnType<typeof sendPortions>;
     let text: string;
     try {
-      text = encode(value, `${call.entry.callee} ran, but its result`, owner.limits, (instance) => {
-        if (!(instance instanceof ToolImage)) return undefined;
-        images ??= new Set();
-        images.add(instance.attachment);
-        return { instead: instance.placeholder };
-      });
+      // A journal keeps each result as one text.
+      if (typeof value === "object" && !owner.journal)
+        rest = sendPortions(value, owner.limits, (portion) => owner.deliver(Op.Portion, call.id, portion));
+      text = rest?.text ?? this.#encodeResult(call, value);
     } catch (error) {
       this.#fail(call, error);
       return;
     }
+    if (owner.ended) return;
+    this.#settle(call, rest ? Op.Rest : Op.Resolve, text, undefined);
+    this.#trace.noteReturned(call, value, rest?.chars ?? text.length);
+  }
+
+  /** Images leave the result, and become the run's attachments. */
+  #encodeResult(call: Call, value: unknown): string {
+    const owner = this.#owner;
+    let images: Set<Attachment> | undefined;
+    const text = encode(value, `${call.entry.callee} ran, but its result`, owner.limits, (instance) => {
+      if (!(instance instanceof ToolImage)) return undefined;
+      images ??= new Set();
+      images.add(instance.attachment);
+      return { instead: instance.placeholder };
+    });
     for (const image of images ?? []) {
-      if (!owner.keep(image.data.length)) return;
+      if (!owner.keep(image.data.length)) break;
       this.#trace.attachments.push(image);
       owner.journal?.noteImage(image);
     }
-    this.#settle(call, Op.Resolve, text, undefined);
-    this.#trace.noteReturned(call, value, text.length);
+    return text;
   }
 
   #fail(call: Call, error: unknown): void {

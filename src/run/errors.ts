@@ -1,5 +1,6 @@
 import type { ErrorKind, RunError } from "../code-mode/types";
 import { CodecError, encode, type ValueLimits } from "../wire/codec";
+import { lineAt } from "../wire/lines";
 import { Failure, type FailureReport, PROGRAM_FRAME, ProtocolError, type Rejection } from "../wire/messages";
 import { decodeLines, show } from "./log";
 
@@ -55,7 +56,8 @@ export function errorOfFailure(failure: number, text: string, code: string, memo
   const [name, message, where] = report;
   if (typeof name !== "string") throw new ProtocolError("an error has no name");
   const kind = failure === Failure.limit ? "limit" : failure === Failure.syntax ? "syntax" : "thrown";
-  const line = Number(typeof where === "string" ? PROGRAM_FRAME.exec(where)?.[1] : where);
+  let line = Number(typeof where === "string" ? PROGRAM_FRAME.exec(where)?.[1] : where);
+  if (typeof where === "number" && kind !== "syntax") line = lineAt(code, where);
   const error: RunError = {
     kind,
     name,

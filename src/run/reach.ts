@@ -21,19 +21,19 @@ const CHANCE = ["Date", "random", "Intl", "performance", "crypto"];
 
 export class ReachFinder {
   readonly #entries: readonly CatalogEntry[];
-  readonly #tools = new Map<string, Binding>();
-  readonly #namespaces = new Map<string, Map<string, Binding>>();
+  readonly #tools = new Map<string, number>();
+  readonly #namespaces = new Map<string, Map<string, number>>();
   readonly #modules = new Map<string, string>();
 
   constructor(entries: readonly CatalogEntry[]) {
     this.#entries = entries;
     entries.forEach(({ namespace, identifier, key }, index) => {
       if (namespace === undefined) {
-        this.#tools.set(identifier, [identifier, index]);
+        this.#tools.set(identifier, index);
         return;
       }
-      const members = this.#namespaces.get(namespace) ?? new Map<string, Binding>();
-      for (const name of [identifier, key]) members.set(name, [name, index, namespace]);
+      const members = this.#namespaces.get(namespace) ?? new Map<string, number>();
+      for (const name of [identifier, key]) members.set(name, index);
       this.#namespaces.set(namespace, members);
     });
     for (const [module, globals] of Object.entries(GUEST_MODULES)) {
@@ -42,24 +42,27 @@ export class ReachFinder {
   }
 
   reachOf(code: string): Reach {
-    const words = new Set<string>(code.match(WORD));
+    const words = wordsOf(code);
     const everything = COMPUTED_GLOBAL.test(code);
     const globals = everything
       ? [...this.#tools.keys(), ...this.#namespaces.keys(), ...this.#modules.keys()]
-      : words;
+      : words.keys();
     const bindings: Binding[] = [];
     const modules: string[] = [];
     for (const name of globals) {
       const tool = this.#tools.get(name);
-      if (tool) bindings.push(tool);
+      if (tool !== undefined)
+        bindings.push([name, tool, null, everything ? null : (words.get(name) ?? null)]);
       const module = this.#modules.get(name);
       if (module && !modules.includes(module)) modules.push(module);
       const members = this.#namespaces.get(name);
       if (!members) continue;
-      bindings.push([name, -1]);
-      for (const member of everything || isUsedWhole(code, name) ? members.keys() : words) {
-        const binding = members.get(member);
-        if (binding) bindings.push(binding);
+      bindings.push([name, -1, null, null]);
+      const whole = everything || isUsedWhole(code, name);
+      for (const member of (whole ? members : words).keys()) {
+        const index = members.get(member);
+        if (index !== undefined)
+          bindings.push([member, index, name, whole ? null : (words.get(member) ?? null)]);
       }
     }
     return {
@@ -70,6 +73,17 @@ export class ReachFinder {
       mayNeedApproval: bindings.some(([, index]) => index >= 0 && this.#entries[index]?.tool.needsApproval),
     };
   }
+}
+
+/** Each word, with the offset of its bracket if the word occurs only once, and is called there. */
+function wordsOf(code: string): Map<string, number | null> {
+  const words = new Map<string, number | null>();
+  let end = 0;
+  for (const word of code.match(WORD) ?? []) {
+    end = code.indexOf(word, end) + word.length;
+    words.set(word, code[end] === "(" && !words.has(word) ? end : null);
+  }
+  return words;
 }
 
 /** Whether `name` ever stands without `.member` after it, as in `name[key]` or `Object.keys(name)`. */

@@ -97,6 +97,10 @@ export class Run implements Applicant, Tenant, CallsOwner {
     return this.#abort.signal;
   }
 
+  get hasNoCallOpen(): boolean {
+    return this.#calls.open === 0;
+  }
+
   get congested(): boolean {
     return this.#isolate?.congested === true;
   }
@@ -239,22 +243,19 @@ export class Run implements Applicant, Tenant, CallsOwner {
     this.#withBundles([PARSER_BUNDLE], () => sendBundle(this.#isolate as Isolate, PARSER_BUNDLE));
   }
 
-  #onCall(id: number, text: string): void {
-    const split = text.indexOf("\n");
-    const entry = this.#setup.entries[Number(text.slice(0, split))];
-    if (entry === undefined || id !== this.trace.calls.length)
-      throw new ProtocolError("a call is out of place");
+  #onCall(toolIndex: number, text: string): void {
+    const entry = this.#setup.entries[toolIndex];
+    if (entry === undefined) throw new ProtocolError("a call names no tool");
     const { maxCalls } = this.limits;
-    if (id >= maxCalls) {
+    if (this.trace.calls.length >= maxCalls) {
       this.stop(runError("limit", `The program made more than the limit of ${maxCalls} tool calls.`));
       return;
     }
     if (!this.keep(text.length)) return;
-    const encoded = text.slice(split + 1);
-    const args = decode(encoded);
+    const args = decode(text);
     if (!Array.isArray(args)) throw new ProtocolError("a call has no arguments");
     const call = this.trace.add(entry, args);
-    const diverged = this.journal?.noteCall(call, encoded);
+    const diverged = this.journal?.noteCall(call, text);
     if (diverged) this.stop(diverged);
     else if (!this.journal?.replay) this.#calls.admit(call);
   }

@@ -59,6 +59,7 @@ export function captureBuiltins() {
       args: unknown[],
     ) => never,
     isArray: Array.isArray,
+    flat: Array.prototype.flat,
     isView: ArrayBuffer.isView,
     parse: JSON.parse,
     stringify: JSON.stringify,

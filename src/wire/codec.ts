@@ -1,12 +1,13 @@
-import { captureBuiltins } from "./builtins";
+import { type Builtins, captureBuiltins } from "./builtins";
 import { createDecoder, type Decode } from "./decoder";
 import { encodeBuiltin } from "./encode-builtin";
 import { createEncoder, type EncodeOptions } from "./encoder";
 import type { GuestLimits } from "./messages";
-import { createPlainCheck } from "./plain";
+import { createPlainMeasure, type MeasurePlain } from "./plain";
 
-const builtins = captureBuiltins();
-const encodeOrRefuse = createEncoder(builtins, encodeBuiltin, createPlainCheck(builtins));
+export const builtins: Builtins = captureBuiltins();
+export const measurePlain: MeasurePlain = createPlainMeasure(builtins);
+const { encodeOrRefuse } = createEncoder(builtins, encodeBuiltin, measurePlain);
 
 export class CodecError extends Error {
   readonly overLimit: boolean;

@@ -1,5 +1,5 @@
 import type { Builtins } from "./builtins";
-import type { PlainCheck } from "./plain";
+import type { MeasurePlain } from "./plain";
 
 export interface EncodeOptions {
   /** What an error's path starts with. */
@@ -18,7 +18,11 @@ export interface Refusal {
   overLimit: boolean;
 }
 
-export type Encode = (value: unknown, options: EncodeOptions) => string | Refusal;
+export interface Encoder {
+  encodeOrRefuse(value: unknown, options: EncodeOptions): string | Refusal;
+  /** Undefined unless JSON carries `value` exactly, and within the limits. */
+  encodePlain(value: unknown, maxChars: number, maxDepth: number): string | undefined;
+}
 
 /** What the walk lends to the encoder of builtin kinds. */
 export interface Walk {
@@ -37,8 +41,8 @@ export interface Walk {
 export function createEncoder(
   builtins: Builtins,
   encodeBuiltin: (builtins: Builtins, value: object, walk: Walk, depth: number) => string | undefined,
-  isPlain: PlainCheck,
-): Encode {
+  measurePlain: MeasurePlain,
+): Encoder {
   const { apply, stringify, isArray, keys, countKeys, getPrototypeOf, objectPrototype, types } = builtins;
   type Fields = Record<string, unknown>;
 
@@ -215,8 +219,14 @@ export function createEncoder(
     return { message: `${options.root}${path} is ${problem}`, overLimit };
   }
 
-  return (root, options) => {
-    const text = isPlain(root, options.maxChars, options.maxDepth) ? stringify(root) : undefined;
-    return text !== undefined && text.length <= options.maxChars ? text : encodeTagged(root, options);
+  const encodePlain: Encoder["encodePlain"] = (value, maxChars, maxDepth) => {
+    const text = measurePlain(value, maxChars, maxDepth, undefined) < 0 ? undefined : stringify(value);
+    return text !== undefined && text.length <= maxChars ? text : undefined;
+  };
+
+  return {
+    encodePlain,
+    encodeOrRefuse: (root, options) =>
+      encodePlain(root, options.maxChars, options.maxDepth) ?? encodeTagged(root, options),
   };
 }

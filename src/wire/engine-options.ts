@@ -38,5 +38,7 @@ export function pumpOptions(memoryBytes: number): Record<string, string> {
     useGenerationalGC: 1,
     smallHeapSize: 2 * 2 ** 20,
     useFTLJIT: 0,
+    // A compiler thread would take the core that the host or this isolate is spinning on.
+    useConcurrentJIT: 0,
   });
 }

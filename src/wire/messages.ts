@@ -14,37 +14,40 @@ export const Op = {
   /** The model's text as JSON; `id` is a sum of `RunFlag`s. */
   Run: 6,
   Resolve: 7,
-  Reject: 8,
-  Fire: 9,
+  /** The next items of the long list in a call's result. A `Rest` completes them; a `Resolve` or `Reject` voids them. */
+  Portion: 8,
+  Rest: 9,
+  Reject: 10,
+  Fire: 11,
 
   // Isolate to host.
   /** `id` is the resident size in KB. */
-  Ready: 10,
-  StartFailed: 11,
-  NeedParser: 12,
-  /** The tool's index, a newline, then the arguments. */
-  Call: 13,
-  Log: 14,
-  LogFull: 15,
+  Ready: 12,
+  StartFailed: 13,
+  NeedParser: 14,
+  /** `id` is the tool's index, and the text its arguments. Both sides number a run's calls from 0. */
+  Call: 15,
+  Log: 16,
+  LogFull: 17,
   /** The text is the delay in ms. */
-  SetTimer: 16,
-  ClearTimer: 17,
+  SetTimer: 18,
+  ClearTimer: 19,
   /** The program waits; `id` counts the results and timers that it has been given. The host sends it to ask for these. */
-  Idle: 18,
-  Returned: 19,
+  Idle: 20,
+  Returned: 21,
   /** `id` is a `Failure`. Calls in flight may still follow. */
-  Failed: 20,
+  Failed: 22,
   /** The run is over. `id` is the resident size in KB, or 0 if the isolate is spent. The host sends it to pause one. */
-  End: 21,
+  End: 23,
 
   // Between the pump and the guest's runtime only.
-  Start: 22,
+  Start: 24,
   /** The program's function returned or threw. */
-  Settled: 23,
+  Settled: 25,
   /** Nothing more will happen: asks for the outcome. */
-  Finish: 24,
-  Native: 25,
-  Rehearse: 26,
+  Finish: 26,
+  Native: 27,
+  Rehearse: 28,
 } as const;
 
 export const RunFlag = {
@@ -58,9 +61,9 @@ export const Failure = { thrown: 0, limit: 1, memory: 2, deadlock: 3, syntax: 4 
 
 /**
  * The text of a `Failed` message, one value a line, as in `Log`. A thrown value that is no error
- * stands in place of the message.
+ * stands in place of the message. `where` is a stack trace, a syntax error's line or a failed call's site.
  */
-export type FailureReport = [name: string, message: unknown, stackOrLine?: string | number];
+export type FailureReport = [name: string, message: unknown, where: string | number | undefined];
 
 /** The text of a `Reject` message. */
 export interface Rejection {
@@ -72,8 +75,11 @@ export interface Rejection {
 
 export type { Outlet } from "../../ffi/jsc";
 
-/** A tool's name in the guest, its index on the host, and the global that holds it. Index -1 makes such a global. */
-export type Binding = [name: string, index: number, namespace?: string];
+/**
+ * A tool's name in the guest, its index on the host, and the global that holds it. Index -1 makes such a global.
+ * `site` is the offset of the program's only call to it, which spares each call a stack trace.
+ */
+export type Binding = [name: string, index: number, namespace: string | null, site: number | null];
 
 export interface Message {
   op: number;

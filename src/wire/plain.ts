@@ -1,17 +1,19 @@
 import type { Builtins } from "./builtins";
 
-/** Whether JSON carries `value` exactly, and its strings and keys add up to no more than `maxChars`. */
-export type PlainCheck = (value: unknown, maxChars: number, maxDepth: number) => boolean;
+/**
+ * Takes the strings and keys of `value` from `room`, and gives what is left. That is below 0 if JSON does not
+ * carry `value` exactly. `seen` holds the objects of a larger value that `value` is part of.
+ */
+export type MeasurePlain = (value: unknown, room: number, depth: number, seen?: Set<object>) => number;
 
 /**
  * The codec's fast path. It gives up at the first doubt, and leaves the explaining to the encoder.
  *
  * The guest runs this function from its source text, so it refers to nothing outside itself.
  */
-export function createPlainCheck(builtins: Builtins): PlainCheck {
+export function createPlainMeasure(builtins: Builtins): MeasurePlain {
   const { isArray, countKeys, getPrototypeOf, objectPrototype, privateSet } = builtins;
 
-  /** Gives the room that is left, which is below 0 if `value` is not plain. */
   function measure(value: unknown, room: number, depth: number, seen: Set<object> | undefined): number {
     if (typeof value === "string") return room - value.length;
     if (typeof value === "number") return value - value === 0 && (value !== 0 || 1 / value > 0) ? room : -1;
@@ -52,5 +54,5 @@ export function createPlainCheck(builtins: Builtins): PlainCheck {
     return room;
   }
 
-  return (value, maxChars, maxDepth) => measure(value, maxChars, maxDepth, undefined) >= 0;
+  return measure;
 }

@@ -1,4 +1,12 @@
 const MAX_SKIPPED_WAITS = 128;
+/** About 5 µs: as long as the other side takes over a simple call. */
+const LINGER_PAUSES = navigator.hardwareConcurrency > 1 ? 150 : 0;
+
+/** Waits a moment for `ready`, with no system call to be in when it comes. */
+export function linger(ready: () => boolean): boolean {
+  for (let pauses = 0; pauses < LINGER_PAUSES && !ready(); pauses++) Atomics.pause();
+  return ready();
+}
 
 /** Decides whether a wait begins by spinning. Spins that do not pay become rarer and rarer. */
 export class SpinBudget {

@@ -19,7 +19,7 @@ describe.each(backends)("limits on %s", (backend) => {
     ["maxValueDepth", 2048, 2048, (n) => `return ${nested(n)}`],
     ["maxCalls", 5, 5, (n) => `for (let i = 0; i < ${n}; i++) await echo(i); return 1`],
     ["maxTimers", 5, 5, (n) => `for (let i = 0; i < ${n}; i++) setTimeout(() => {}, 1e6); return 1`],
-    ["maxTraceChars", 200, 94, (n) => `await echo("x".repeat(94)); await echo("x".repeat(${n})); return 1`],
+    ["maxTraceChars", 200, 96, (n) => `await echo("x".repeat(96)); await echo("x".repeat(${n})); return 1`],
     ["maxStateChars", 100, 92, (n) => `state.s = "x".repeat(${n}); return 1`],
   ])("%s of %d", async (name, limit, n, program) => {
     const tool = make({ tools: { text }, limits: { [name]: limit } });

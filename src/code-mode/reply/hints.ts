@@ -1,10 +1,10 @@
+import { LINE_BREAK } from "../../wire/lines";
 import type { RunError } from "../types";
 import { clip } from "./clip";
 import { adviseOnName, adviseOnVariable, holdsTools } from "./name-advice";
 import { adviseOnSlip } from "./slips";
 
 const MAX_SOURCE = 160;
-const LINE_BREAK = /\r\n|[\n\r\u2028\u2029]/;
 
 // JavaScriptCore's wordings. Each captures the piece of the program that it is about.
 const UNKNOWN_VARIABLE = /^(?:Can't find variable: (\S+)|(\S+) is not defined)$/;

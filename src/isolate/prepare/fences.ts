@@ -1,4 +1,5 @@
-import { lineAt, lineBreaksOf, ProgramError } from "./program-error";
+import { lineAt } from "../../wire/lines";
+import { lineBreaksOf, ProgramError } from "./program-error";
 import { stripTypes } from "./strip-types";
 
 const OPENING = /^[^\S\r\n\u2028\u2029]*(`{3,}|~{3,})(?![`~])(?![^`\r\n]*`)[ \t]*([\w+#-]*).*/m;

@@ -1,4 +1,4 @@
-import { PROGRAM_FRAME } from "../../wire/messages";
+import { PROGRAM_FILE, PROGRAM_FRAME } from "../../wire/messages";
 import { MAYBE_IMPORT } from "../as-written";
 import { hasTopLevelReturn } from "../top-level-return";
 import { codeInFences } from "./fences";
@@ -32,13 +32,16 @@ export default function prepare(text: string): Prepared {
 }
 
 /** Makes the report of a failure in the last prepared program point at the model's own line. */
-prepare.relocate = (report: string): string => {
+prepare.relocate = (report: string, isSyntaxError: boolean): string => {
   if (!stripped) return report;
   const start = report.lastIndexOf("\n") + 1;
   const frame = PROGRAM_FRAME.exec(report.slice(start));
-  // With no stack, it may be a syntax error that the transpiler let through, such as a bad regular expression.
+  if (!frame && !isSyntaxError) return report;
+  // The transpiler lets some syntax errors through, such as a bad regular expression.
   const place = frame
     ? { line: Number(frame[1]), column: Number(frame[2]) }
     : withTree().placeOfSyntaxError(stripped.body);
-  return report.slice(0, start) + ((place && sourceLine(stripped, place)) ?? '""');
+  const line = place && sourceLine(stripped, place);
+  const where = line === undefined ? "" : frame ? `@${PROGRAM_FILE}:${line}:1` : line;
+  return report.slice(0, start) + JSON.stringify(where);
 };

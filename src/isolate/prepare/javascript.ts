@@ -1,6 +1,7 @@
+import { lineAt } from "../../wire/lines";
 import { MAYBE_TYPE_ARGUMENTS } from "../as-written";
 import { type Repair, withoutModuleSyntax } from "./module-syntax";
-import { lineAt, ProgramError } from "./program-error";
+import { ProgramError } from "./program-error";
 import { type Fault, stripTypes } from "./strip-types";
 
 export interface JavaScript {

@@ -1,5 +1,6 @@
+import { lineAt } from "../../wire/lines";
 import { NO_MODULES } from "../../wire/no-modules";
-import { lineAt, lineBreaksOf, ProgramError } from "./program-error";
+import { lineBreaksOf, ProgramError } from "./program-error";
 
 export interface Repair {
   source: string;

@@ -1,4 +1,4 @@
-import { LINE_BREAK } from "./program-error";
+import { LINE_BREAK } from "../../wire/lines";
 import { stripTypes } from "./strip-types";
 
 export interface Stripped {
