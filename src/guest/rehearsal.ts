@@ -1,12 +1,12 @@
+import type { Stub } from "./calls";
+
 type Row = { id: number };
 
 /**
  * A typical program, which is run before the real one and reported to no one. The engine links each function
  * anew in every context, its own promise and array code too, which is most of a short run's time.
- *
- * The guest runs this function from its source text, so it refers to nothing outside itself.
  */
-export async function rehearse(tool: (...args: unknown[]) => Promise<unknown>): Promise<unknown> {
+export async function rehearse(tool: Stub): Promise<unknown> {
   const rows: Row[] = [];
   for (const page of await Promise.all(Array.from({ length: 1 }, (_, id) => tool({ id })))) {
     rows.push(...(page as Row[]).filter((row) => row.id > 0).map((row) => row));

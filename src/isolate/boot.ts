@@ -1,47 +1,7 @@
-import { createBridge } from "../guest/bridge";
-import { installConsole } from "../guest/console";
-import { createOutcome } from "../guest/outcome";
-import { rehearse } from "../guest/rehearsal";
-import { createRuntime, type Entry } from "../guest/runtime";
-import { captureBuiltins } from "../wire/builtins";
-import { createDecoder } from "../wire/decoder";
-import { encodeBuiltin } from "../wire/encode-builtin";
-import { createEncoder } from "../wire/encoder";
-import { Failure, type GuestLimits, Op, type Outlet } from "../wire/messages";
-import { createPlainMeasure } from "../wire/plain";
+import type { GuestLimits } from "../wire/messages";
 
-const parts = {
-  captureBuiltins,
-  createEncoder,
-  encodeBuiltin,
-  createPlainMeasure,
-  createDecoder,
-  createBridge,
-  installConsole,
-  createOutcome,
-  createRuntime,
-  rehearse,
-};
-
-/** The guest runs this function from its source text, so it refers to nothing outside itself. */
-function assemble(
-  made: typeof parts,
-  op: typeof Op,
-  failure: typeof Failure,
-  limits: GuestLimits,
-  outlet: Outlet,
-): Entry {
-  const builtins = made.captureBuiltins();
-  const encoder = made.createEncoder(builtins, made.encodeBuiltin, made.createPlainMeasure(builtins));
-  const bridge = made.createBridge(builtins, op, limits, outlet, encoder, made.createDecoder(builtins));
-  made.installConsole(bridge.log);
-  const outcome = made.createOutcome(builtins, op, failure, limits, bridge);
-  return made.createRuntime(builtins, op, bridge, outcome, made.rehearse);
-}
-
-/** The script that every context starts with. */
-export function bootSource(limits: GuestLimits): string {
-  const functions = Object.entries(parts).map(([name, part]) => `${name}:${part}`);
-  const data = JSON.stringify([Op, Failure, limits]).slice(1, -1);
-  return `(function(outlet){"use strict";return(${assemble})({${functions}},${data},outlet)})`;
+/** The script that every context starts with: the runtime's bundle, in a function that declares what it needs. */
+export function bootSource(runtime: string, limits: GuestLimits): string {
+  const variables = Object.entries(limits).map(([name, value]) => `${name}=${value}`);
+  return `(function(outlet){"use strict";var exported=[],${variables};${runtime}\nreturn exported[0]})`;
 }

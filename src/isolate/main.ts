@@ -15,7 +15,8 @@ const pump = new Pump(link);
 
 function startEngine(): Engine {
   const setup: EngineSetup = {
-    boot: bootSource(config.limits),
+    // The host's first message.
+    boot: bootSource(link.receive(false).text, config.limits),
     outlet: pump.outlet,
     memoryBytes: config.memoryBytes,
   };

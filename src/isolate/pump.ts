@@ -1,12 +1,5 @@
-import {
-  Failure,
-  type IsolateConfig,
-  type Message,
-  Op,
-  PARSER_BUNDLE,
-  PROGRAM_FILE,
-  RunFlag,
-} from "../wire/messages";
+import { PROGRAM_FILE } from "../wire/lines";
+import { Failure, type IsolateConfig, type Message, Op, PARSER_BUNDLE, RunFlag } from "../wire/messages";
 import { mayRunAsWritten } from "./as-written";
 import type { Context, Engine } from "./engine";
 import type { HostLink } from "./host-link";

@@ -1,9 +1,14 @@
-import { PARSER_BUNDLE } from "../wire/messages";
+import { PARSER_BUNDLE, RUNTIME_BUNDLE } from "../wire/messages";
+
+const PATHS: Record<string, string> = {
+  [PARSER_BUNDLE]: "isolate/prepare/index.ts",
+  [RUNTIME_BUNDLE]: "guest/runtime.ts",
+};
 
 const built = new Map<string, string>();
 const building = new Map<string, Promise<string>>();
 
-/** The parser or a guest module as one script, for an isolate that can open no file. Built once, at first use. */
+/** The runtime, the parser or a guest module as one script, for an isolate that can open no file. Built once, at first use. */
 export function bundleOf(name: string): string | Promise<string> {
   const known = built.get(name) ?? building.get(name);
   if (known) return known;
@@ -13,10 +18,11 @@ export function bundleOf(name: string): string | Promise<string> {
 }
 
 async function build(name: string): Promise<string> {
-  const path = name === PARSER_BUNDLE ? "isolate/prepare/index.ts" : `guest/modules/${name}.ts`;
+  const path = PATHS[name] ?? `guest/modules/${name}.ts`;
   const { outputs } = await Bun.build({
     entrypoints: [`${import.meta.dir}/../${path}`],
-    format: "cjs",
+    // The runtime exports nothing, and every context would pay for the code that makes `exports`.
+    format: name === RUNTIME_BUNDLE ? "esm" : "cjs",
     minify: { whitespace: true, syntax: true },
   });
   const text = await (outputs[0] as Blob).text();

@@ -3,8 +3,16 @@ import type { SharedMemory } from "../../ffi/shared-memory";
 import { ringDoorbell } from "../../ffi/sockets";
 import type { Backend } from "../code-mode/types";
 import { Channel } from "../wire/channel";
-import { type IsolateConfig, type Message, Op, ProtocolError, retainableBytes } from "../wire/messages";
+import {
+  type IsolateConfig,
+  type Message,
+  Op,
+  ProtocolError,
+  RUNTIME_BUNDLE,
+  retainableBytes,
+} from "../wire/messages";
 import { linger } from "../wire/spin-budget";
+import { bundleOf } from "./bundles";
 import { MemoryWatch } from "./memory-watch";
 import { type Pollable, unwatch, watch } from "./poller";
 import { spawnIsolate } from "./spawn";
@@ -73,7 +81,11 @@ export class Isolate implements Pollable {
       (error: Error) => void this.#lose("crash", error.message),
     );
     this.#startTimer = setTimeout(() => this.#lose("crash", "it did not answer"), START_TIMEOUT_MS);
-    this.#wake();
+    // The first one is built while the child starts.
+    Promise.resolve(bundleOf(RUNTIME_BUNDLE)).then(
+      (runtime) => this.send(Op.Bundle, 0, runtime),
+      (error) => this.#lose("crash", `its runtime could not be built: ${error}`),
+    );
   }
 
   get pid(): number {

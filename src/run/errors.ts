@@ -1,7 +1,7 @@
 import type { ErrorKind, RunError } from "../code-mode/types";
 import { CodecError, encode, type ValueLimits } from "../wire/codec";
-import { lineAt } from "../wire/lines";
-import { Failure, type FailureReport, PROGRAM_FRAME, ProtocolError, type Rejection } from "../wire/messages";
+import { lineAt, PROGRAM_FRAME } from "../wire/lines";
+import { Failure, type FailureReport, ProtocolError, type Rejection } from "../wire/messages";
 import { decodeLines, show } from "./log";
 
 const NAMES: Record<ErrorKind, string> = {

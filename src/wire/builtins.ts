@@ -1,104 +1,117 @@
-export type Builtins = ReturnType<typeof captureBuiltins>;
+// The builtins that the bridge needs, taken before a program can overwrite one. Methods are called through
+// `apply`, since a program can overwrite `call` too. Every context runs this file, and pays for each field of
+// an object literal, so tables here are arrays.
 
-/**
- * Takes the builtins that the bridge needs, before a program can overwrite one. Methods are called
- * through `apply`, since a program can overwrite `call` too.
- *
- * The guest runs this function from its source text, so it refers to nothing outside itself.
- */
-export function captureBuiltins() {
-  const { getPrototypeOf, setPrototypeOf, getOwnPropertyDescriptor, defineProperty } = Object;
-  const getter = (owner: object, key: PropertyKey) =>
-    getOwnPropertyDescriptor(owner, key)?.get as () => never;
-  const viewGetters = (owner: object) => ({
-    buffer: getter(owner, "buffer"),
-    offset: getter(owner, "byteOffset"),
-    size: getter(owner, "byteLength"),
-  });
-  const typedArray: object = getPrototypeOf(Uint8Array.prototype);
-  const errors = { __proto__: null, TypeError, RangeError, SyntaxError, ReferenceError, EvalError, URIError };
-  const PlainError = Error;
-  const PlainSet = Set;
-  const setMethods = { __proto__: null, add: Set.prototype.add, has: Set.prototype.has };
-  if (!Uint8Array.fromBase64) throw new Error("This JavaScript engine is too old");
+export const { getPrototypeOf, setPrototypeOf, getOwnPropertyDescriptor, defineProperty, keys, hasOwn } =
+  Object;
+export const ownNames = Object.getOwnPropertyNames;
+export const objectPrototype = Object.prototype;
+export const objectToString = objectPrototype.toString;
+const isAncestorOf = objectPrototype.isPrototypeOf;
+export const apply = Reflect.apply as unknown as (
+  method: (...args: never[]) => unknown,
+  self: unknown,
+  args: unknown[],
+) => never;
+export const { parse, stringify } = JSON;
+export const { isArray } = Array;
+export const { isView } = ArrayBuffer;
+export const { flat } = Array.prototype;
+export const { slice, valueOf: unboxString } = String.prototype;
+export const { toString: digits, valueOf: unboxBigInt } = BigInt.prototype;
+export const unboxNumber = Number.prototype.valueOf;
+export const unboxBoolean = Boolean.prototype.valueOf;
+export const { getTime } = Date.prototype;
+export const { add: setAdd, has: setHas, forEach: setEach } = Set.prototype;
+export const { get: mapGet, set: mapSet, forEach: mapEach } = Map.prototype;
+export const { toBase64 } = Uint8Array.prototype;
+export const { fromBase64 } = Uint8Array;
+if (!fromBase64) throw new Error("This JavaScript engine is too old");
 
-  /** Assignment would run a setter that a prototype may have. */
-  function define(target: object, key: PropertyKey, value: unknown, enumerable: boolean): void {
-    const descriptor = { __proto__: null, value, enumerable, writable: true, configurable: true };
-    defineProperty(target, key, descriptor as PropertyDescriptor);
-  }
+export const RealArrayBuffer = ArrayBuffer;
+export const RealBigInt = BigInt;
+export const RealBoolean = Boolean;
+export const RealDate = Date;
+export const RealError = Error;
+export const RealMap = Map;
+export const RealNumber = Number;
+export const RealObject = Object;
+export const RealPromise = Promise;
+export const RealRegExp = RegExp;
+export const RealSet = Set;
+export const RealString = String;
+export const RealUint8Array = Uint8Array;
 
-  return {
-    define,
-    makeError(name: string, message: string): Error {
-      const standard = (errors as unknown as Record<string, ErrorConstructor>)[name];
-      const error = new (standard ?? PlainError)(message);
-      if (standard === undefined && name !== "Error") define(error, "name", name, false);
-      return error;
-    },
-    getPrototypeOf,
-    getOwnPropertyDescriptor,
-    defineProperty,
-    setPrototypeOf,
-    ownNames: Object.getOwnPropertyNames,
-    keys: Object.keys,
-    /** `Object.keys` and `Object.values` hold a string for every index at once, which can fill the memory. */
-    countKeys(array: unknown[]): number {
-      let count = 0;
-      for (const _ in array) count++;
-      return count;
-    },
-    hasOwn: Object.hasOwn,
-    box: Object,
-    objectPrototype: Object.prototype,
-    describe: Object.prototype.toString,
-    isPrototypeOf: Object.prototype.isPrototypeOf,
-    apply: Reflect.apply as unknown as (
-      method: (...args: never[]) => unknown,
-      self: unknown,
-      args: unknown[],
-    ) => never,
-    isArray: Array.isArray,
-    flat: Array.prototype.flat,
-    isView: ArrayBuffer.isView,
-    parse: JSON.parse,
-    stringify: JSON.stringify,
-    slice: String.prototype.slice,
-    digits: BigInt.prototype.toString,
-    unboxNumber: Number.prototype.valueOf,
-    unboxString: String.prototype.valueOf,
-    unboxBoolean: Boolean.prototype.valueOf,
-    unboxBigInt: BigInt.prototype.valueOf,
-    getTime: Date.prototype.getTime,
-    regExpSource: getter(RegExp.prototype, "source"),
-    regExpFlags: getter(RegExp.prototype, "flags"),
-    /** An empty set whose `add` and `has` are out of a program's reach, yet as quick as any method. */
-    privateSet: (): Set<object> => setPrototypeOf(new PlainSet(), setMethods),
-    setAdd: setMethods.add,
-    setEach: Set.prototype.forEach,
-    mapGet: Map.prototype.get,
-    mapSet: Map.prototype.set,
-    mapEach: Map.prototype.forEach,
-    bufferSize: getter(ArrayBuffer.prototype, "byteLength"),
-    toBase64: Uint8Array.prototype.toBase64,
-    fromBase64: Uint8Array.fromBase64,
-    typedArrayName: getter(typedArray, Symbol.toStringTag),
-    typedArrayGetters: viewGetters(typedArray),
-    dataViewGetters: viewGetters(DataView.prototype),
-    types: { Array, ArrayBuffer, BigInt, Boolean, Date, Error, Map, Number, Promise, RegExp, Set, String },
-    views: {
-      __proto__: null,
-      ...{
-        DataView,
-        Int8Array,
-        Uint8Array,
-        Uint8ClampedArray,
-        Int16Array,
-        Uint16Array,
-        Int32Array,
-        Uint32Array,
-      },
-      ...{ Float16Array, Float32Array, Float64Array, BigInt64Array, BigUint64Array },
-    } as unknown as Record<string, Uint8ArrayConstructor>,
-  };
+type Getter = () => never;
+const getter = (owner: object, key: PropertyKey): Getter =>
+  getOwnPropertyDescriptor(owner, key)?.get as Getter;
+const viewGetters = (owner: object): [buffer: Getter, offset: Getter, size: Getter] => [
+  getter(owner, "buffer"),
+  getter(owner, "byteOffset"),
+  getter(owner, "byteLength"),
+];
+const typedArray: object = getPrototypeOf(Uint8Array.prototype);
+
+export const regExpSource = getter(RegExp.prototype, "source");
+export const regExpFlags = getter(RegExp.prototype, "flags");
+export const bufferSize = getter(ArrayBuffer.prototype, "byteLength");
+export const typedArrayName = getter(typedArray, Symbol.toStringTag);
+export const typedArrayGetters = viewGetters(typedArray);
+export const dataViewGetters = viewGetters(DataView.prototype);
+
+/** Each name is followed by its constructor. */
+type Table = readonly unknown[];
+// biome-ignore format: a table
+const ERRORS: Table = [
+  "Error", Error, "TypeError", TypeError, "RangeError", RangeError, "SyntaxError", SyntaxError,
+  "ReferenceError", ReferenceError, "EvalError", EvalError, "URIError", URIError,
+];
+// biome-ignore format: a table
+const VIEWS: Table = [
+  "Uint8Array", Uint8Array, "Uint8ClampedArray", Uint8ClampedArray, "Int8Array", Int8Array,
+  "Uint16Array", Uint16Array, "Int16Array", Int16Array, "Uint32Array", Uint32Array, "Int32Array", Int32Array,
+  "Float16Array", Float16Array, "Float32Array", Float32Array, "Float64Array", Float64Array,
+  "BigUint64Array", BigUint64Array, "BigInt64Array", BigInt64Array, "DataView", DataView,
+];
+
+function lookUp(table: Table, name: string): unknown {
+  for (let i = 0; i < table.length; i += 2) if (table[i] === name) return table[i + 1];
+  return undefined;
+}
+
+/** Throws if `name` is not that of a view. */
+export function makeView(name: string, buffer: ArrayBuffer): ArrayBufferView {
+  return new (lookUp(VIEWS, name) as Uint8ArrayConstructor)(buffer);
+}
+
+export function makeError(name: string, message: string): Error {
+  const standard = lookUp(ERRORS, name) as ErrorConstructor | undefined;
+  const error = new (standard ?? RealError)(message);
+  if (standard === undefined) define(error, "name", name, false);
+  return error;
+}
+
+/** Assignment would run a setter that a prototype may have. */
+export function define(target: object, key: PropertyKey, value: unknown, enumerable: boolean): void {
+  const descriptor = { __proto__: null, value, enumerable, writable: true, configurable: true };
+  defineProperty(target, key, descriptor as PropertyDescriptor);
+}
+
+export function inherits(value: unknown, type: { prototype: unknown }): boolean {
+  return apply(isAncestorOf, type.prototype, [value]);
+}
+
+/** `Object.keys` and `Object.values` hold a string for every index at once, which can fill the memory. */
+export function countKeys(array: unknown[]): number {
+  let count = 0;
+  for (const _ in array) count++;
+  return count;
+}
+
+let setMethods: object | undefined;
+
+/** An empty set whose `add` and `has` are out of a program's reach, yet as quick as any method. */
+export function privateSet(): Set<object> {
+  setMethods ??= { __proto__: null, add: setAdd, has: setHas };
+  return setPrototypeOf(new RealSet(), setMethods);
 }

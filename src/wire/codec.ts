@@ -1,13 +1,7 @@
-import { type Builtins, captureBuiltins } from "./builtins";
-import { createDecoder, type Decode } from "./decoder";
-import { encodeBuiltin } from "./encode-builtin";
-import { createEncoder, type EncodeOptions } from "./encoder";
+import { type EncodeOptions, encodeOrRefuse } from "./encoder";
 import type { GuestLimits } from "./messages";
-import { createPlainMeasure, type MeasurePlain } from "./plain";
 
-export const builtins: Builtins = captureBuiltins();
-export const measurePlain: MeasurePlain = createPlainMeasure(builtins);
-const { encodeOrRefuse } = createEncoder(builtins, encodeBuiltin, measurePlain);
+export { decode } from "./decoder";
 
 export class CodecError extends Error {
   readonly overLimit: boolean;
@@ -21,7 +15,7 @@ export class CodecError extends Error {
 
 export type ValueLimits = Pick<GuestLimits, "maxValueChars" | "maxValueDepth">;
 
-/** The host's copy of the codec. Throws a `CodecError` whose message starts with `root`. */
+/** For the host. Throws a `CodecError` whose message starts with `root`. */
 export function encode(
   value: unknown,
   root: string,
@@ -37,5 +31,3 @@ export function encode(
   if (typeof text === "string") return text;
   throw new CodecError(text.message, text.overLimit);
 }
-
-export const decode: Decode = createDecoder(builtins);

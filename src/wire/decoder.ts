@@ -1,127 +1,140 @@
-import type { Builtins } from "./builtins";
+import {
+  apply,
+  bufferSize,
+  define,
+  defineProperty,
+  fromBase64,
+  hasOwn,
+  isArray,
+  makeError,
+  makeView,
+  mapSet,
+  parse,
+  RealBigInt,
+  RealDate,
+  RealMap,
+  RealObject,
+  RealRegExp,
+  RealSet,
+  setAdd,
+  slice,
+  typedArrayGetters,
+} from "./builtins";
 
-/** Throws on text that the encoder cannot have written. */
-export type Decode = (text: string) => unknown;
+type Node = never[];
+
+function check(wellFormed: boolean): void {
+  if (!wellFormed) throw makeError("SyntaxError", "Malformed value");
+}
+
+function text(node: Node, index: number): string {
+  check(typeof node[index] === "string");
+  return node[index] as never;
+}
+
+function decodeTagged(root: unknown): unknown {
+  const numbered = { __proto__: null } as Record<number, unknown>;
+  let count = 0;
+
+  /** Gives `value` the numbers from `first` on. A container gets them before its members are read. */
+  function name<Value>(value: Value, first: number): Value {
+    for (let number = first; number < count; number++) {
+      if (!(number in numbered)) numbered[number] = value;
+    }
+    return value;
+  }
+
+  function read(item: unknown, first: number = count): unknown {
+    if (!isArray(item)) return item;
+    const node = item as Node;
+    if (node.length === 0) return undefined;
+    switch (node[0] as unknown) {
+      case "object": {
+        const object = name(node[1] as unknown as Record<string, unknown>, first);
+        for (let i = 2; i < node.length; i += 2) {
+          check(!isArray(object) && hasOwn(object, text(node, i)));
+          object[text(node, i)] = read(node[i + 1]);
+        }
+        return object;
+      }
+      case "array": {
+        const array = name(node[1] as unknown as unknown[], first);
+        check(isArray(array));
+        for (let i = 0; i < array.length; i++) array[i] = read(array[i]);
+        return array;
+      }
+      case "Date":
+        return new RealDate(node[1] ?? 0 / 0);
+      case "json":
+        return node[1];
+      case "def": {
+        const number = count++;
+        const value = read(node[1], first);
+        numbered[number] = value;
+        return value;
+      }
+      case "ref":
+        check(typeof node[1] === "number" && node[1] in numbered);
+        return numbered[node[1] as never];
+      default:
+        return readRare(node, first);
+    }
+  }
+
+  function readRare(node: Node, first: number): unknown {
+    switch (node[0] as unknown) {
+      case "Number":
+        return +text(node, 1);
+      case "BigInt":
+        return (node[2] ? -1n : 1n) * RealBigInt(`0x${text(node, 1)}`);
+      case "RegExp":
+        return new RealRegExp(text(node, 1), text(node, 2));
+      case "box":
+        return RealObject(read(node[1]));
+      case "ArrayBuffer":
+        return apply(typedArrayGetters[0], fromBase64(text(node, 1)), []);
+      case "view": {
+        const buffer = read(node[2]) as ArrayBuffer;
+        // Throws for anything but a buffer, such as a length to allocate.
+        apply(bufferSize, buffer, []);
+        return makeView(text(node, 1), buffer);
+      }
+      case "Set": {
+        const set = name(new RealSet(), first);
+        for (let i = 1; i < node.length; i++) apply(setAdd, set, [read(node[i])]);
+        return set;
+      }
+      case "Map": {
+        const map = name(new RealMap(), first);
+        for (let i = 1; i < node.length; i += 2) apply(mapSet, map, [read(node[i]), read(node[i + 1])]);
+        return map;
+      }
+      case "Error": {
+        const error = name(makeError(text(node, 1), text(node, 2)), first);
+        for (let i = 3; i < node.length; i += 3)
+          define(error, text(node, i), read(node[i + 2]), !!node[i + 1]);
+        return error;
+      }
+      default: {
+        check(node[0] === "sparse" && typeof node[1] === "number");
+        const array = name<unknown[]>([], first);
+        // An accessor makes the engine keep the array as a dictionary, whatever its length.
+        defineProperty(array, 0, { __proto__: null, get: undefined, configurable: true } as never);
+        delete array[0];
+        array.length = node[1] as never;
+        for (let i = 2; i < node.length; i += 2) define(array, text(node, i), read(node[i + 1]), true);
+        return array;
+      }
+    }
+  }
+
+  return read(root);
+}
 
 /**
- * Reads what `createEncoder` writes. On the host the text is untrusted: no node can set a prototype,
- * or allocate more than its own length.
- *
- * The guest runs this function from its source text, so it refers to nothing outside itself.
+ * Reads what the encoder writes, and throws on text that it cannot have written. On the host the text is
+ * untrusted: no node can set a prototype, or allocate more than its own length.
  */
-export function createDecoder(builtins: Builtins): Decode {
-  const { apply, parse, isArray, define, types } = builtins;
-  type Node = never[];
-
-  function check(wellFormed: boolean): void {
-    if (!wellFormed) throw builtins.makeError("SyntaxError", "Malformed value");
-  }
-
-  function text(node: Node, index: number): string {
-    check(typeof node[index] === "string");
-    return node[index] as never;
-  }
-
-  function decodeTagged(root: unknown): unknown {
-    const numbered = { __proto__: null } as Record<number, unknown>;
-    let count = 0;
-
-    /** Gives `value` the numbers from `first` on. A container gets them before its members are read. */
-    function name<Value>(value: Value, first: number): Value {
-      for (let number = first; number < count; number++) {
-        if (!(number in numbered)) numbered[number] = value;
-      }
-      return value;
-    }
-
-    function read(item: unknown, first: number = count): unknown {
-      if (!isArray(item)) return item;
-      const node = item as Node;
-      if (node.length === 0) return undefined;
-      switch (node[0] as unknown) {
-        case "object": {
-          const object = name(node[1] as unknown as Record<string, unknown>, first);
-          for (let i = 2; i < node.length; i += 2) {
-            check(!isArray(object) && builtins.hasOwn(object, text(node, i)));
-            object[text(node, i)] = read(node[i + 1]);
-          }
-          return object;
-        }
-        case "array": {
-          const array = name(node[1] as unknown as unknown[], first);
-          check(isArray(array));
-          for (let i = 0; i < array.length; i++) array[i] = read(array[i]);
-          return array;
-        }
-        case "Date":
-          return new types.Date(node[1] ?? 0 / 0);
-        case "json":
-          return node[1];
-        case "def": {
-          const number = count++;
-          const value = read(node[1], first);
-          numbered[number] = value;
-          return value;
-        }
-        case "ref":
-          check(typeof node[1] === "number" && node[1] in numbered);
-          return numbered[node[1] as never];
-        default:
-          return readRare(node, first);
-      }
-    }
-
-    function readRare(node: Node, first: number): unknown {
-      switch (node[0] as unknown) {
-        case "Number":
-          return +text(node, 1);
-        case "BigInt":
-          return (node[2] ? -1n : 1n) * types.BigInt(`0x${text(node, 1)}`);
-        case "RegExp":
-          return new types.RegExp(text(node, 1), text(node, 2));
-        case "box":
-          return builtins.box(read(node[1]));
-        case "ArrayBuffer":
-          return apply(builtins.typedArrayGetters.buffer, builtins.fromBase64(text(node, 1)), []);
-        case "view": {
-          const buffer = read(node[2]) as ArrayBuffer;
-          // Throws for anything but a buffer, such as a length to allocate.
-          apply(builtins.bufferSize, buffer, []);
-          return new (builtins.views[text(node, 1)] as Uint8ArrayConstructor)(buffer);
-        }
-        case "Set": {
-          const set = name(new types.Set(), first);
-          for (let i = 1; i < node.length; i++) apply(builtins.setAdd, set, [read(node[i])]);
-          return set;
-        }
-        case "Map": {
-          const map = name(new types.Map(), first);
-          for (let i = 1; i < node.length; i += 2)
-            apply(builtins.mapSet, map, [read(node[i]), read(node[i + 1])]);
-          return map;
-        }
-        case "Error": {
-          const error = name(builtins.makeError(text(node, 1), text(node, 2)), first);
-          for (let i = 3; i < node.length; i += 3)
-            define(error, text(node, i), read(node[i + 2]), !!node[i + 1]);
-          return error;
-        }
-        default: {
-          check(node[0] === "sparse" && typeof node[1] === "number");
-          const array = name<unknown[]>([], first);
-          // An accessor makes the engine keep the array as a dictionary, whatever its length.
-          builtins.defineProperty(array, 0, { __proto__: null, get: undefined, configurable: true } as never);
-          delete array[0];
-          array.length = node[1] as never;
-          for (let i = 2; i < node.length; i += 2) define(array, text(node, i), read(node[i + 1]), true);
-          return array;
-        }
-      }
-    }
-
-    return read(root);
-  }
-
-  return (encoded) =>
-    encoded[0] === "!" ? decodeTagged(parse(apply(builtins.slice, encoded, [1]))) : parse(encoded);
+export function decode(encoded: string): unknown {
+  return encoded[0] === "!" ? decodeTagged(parse(apply(slice, encoded, [1]))) : parse(encoded);
 }

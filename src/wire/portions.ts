@@ -1,4 +1,6 @@
-import { builtins, measurePlain, type ValueLimits } from "./codec";
+import { countKeys } from "./builtins";
+import type { ValueLimits } from "./codec";
+import { measurePlain } from "./plain";
 
 /** The text of a `Rest` message: the field that holds the list, if any, and the value with the list's last items. */
 export type Rest = [key: string | null, value: unknown];
@@ -47,7 +49,7 @@ export function sendPortions(
     portionEnd += ITEM_CHARS;
   }
   // This finds named properties. It is slow, so it comes last, while the guest has work.
-  if (room < 0 || builtins.countKeys(list) !== list.length) return undefined;
+  if (room < 0 || countKeys(list) !== list.length) return undefined;
   const text = JSON.stringify([key, around(portion)] satisfies Rest);
   chars += text.length;
   return chars > limits.maxValueChars ? undefined : { text, chars };

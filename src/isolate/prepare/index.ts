@@ -1,4 +1,4 @@
-import { PROGRAM_FILE, PROGRAM_FRAME } from "../../wire/messages";
+import { PROGRAM_FILE, PROGRAM_FRAME } from "../../wire/lines";
 import { MAYBE_IMPORT } from "../as-written";
 import { hasTopLevelReturn } from "../top-level-return";
 import { codeInFences } from "./fences";

@@ -1,0 +1,80 @@
+import { apply, define, flat, keys, makeError, parse, RealError, RealPromise } from "../wire/builtins";
+import { decode } from "../wire/decoder";
+import { Op, type Rejection } from "../wire/messages";
+import type { Rest } from "../wire/portions";
+import { encodeArguments, markAsLimit, send } from "./bridge";
+import { type CallSite, failedCall } from "./outcome";
+
+export type Stub = (...args: unknown[]) => Promise<unknown>;
+
+/** Not an array, whose prototype a program can change. */
+type Portions = { length: number; [index: number]: unknown };
+type Waiter = [
+  resolve: (value: unknown) => void,
+  reject: (error: unknown) => void,
+  site: CallSite,
+  portions: Portions | undefined,
+];
+
+const waiting = { __proto__: null } as Record<number, Waiter | undefined>;
+let callCount = 0;
+
+export function numberCallsAnew(): void {
+  callCount = 0;
+}
+
+export function stub(name: string, index: number, onlySite: number | null): Stub {
+  const root = `${name}: arguments`;
+  return (...args) => {
+    const site = onlySite ?? new RealError();
+    try {
+      // Sent first, so that the host works on it while the promise is made.
+      send(Op.Call, index, encodeArguments(args, root));
+    } catch (error) {
+      return new RealPromise((_, reject) => reject(failedCall(error, site)));
+    }
+    const id = callCount++;
+    return new RealPromise((resolve, reject) => {
+      waiting[id] = [resolve, reject, site, undefined];
+    });
+  };
+}
+
+/** Takes a call's result, a portion of it, or its error. */
+export function deliver(op: number, id: number, text: string): void {
+  const waiter = waiting[id];
+  if (waiter === undefined) return;
+  const { 0: resolve, 1: reject, 2: site } = waiter;
+  try {
+    if (op === Op.Portion) {
+      addPortion(waiter, parse(text));
+      return;
+    }
+    if (op === Op.Reject) throw toolError(decode(text) as Rejection);
+    resolve(op === Op.Rest ? completed(waiter, parse(text)) : decode(text));
+  } catch (error) {
+    reject(failedCall(error, site));
+  }
+  waiting[id] = undefined;
+}
+
+function addPortion(waiter: Waiter, items: unknown): void {
+  waiter[3] ??= { __proto__: null, length: 0 } as Portions;
+  waiter[3][waiter[3].length++] = items;
+}
+
+function completed(waiter: Waiter, { 0: key, 1: value }: Rest): unknown {
+  addPortion(waiter, key === null ? value : (value as Record<string, unknown>)[key]);
+  const list = apply(flat, waiter[3], []);
+  if (key === null) return list;
+  define(value as object, key, list, true);
+  return value;
+}
+
+function toolError({ name, message, overLimit, fields }: Rejection): Error {
+  const error = makeError(name, message);
+  const names = keys(fields);
+  for (let i = 0; i < names.length; i++) define(error, names[i] as string, fields[names[i] as string], true);
+  if (overLimit) markAsLimit(error);
+  return error;
+}
