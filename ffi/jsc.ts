@@ -25,10 +25,9 @@ export class JavaScriptCore {
   readonly #callback: JSCallback;
   #vm: Vm;
 
-  /** `boot` evaluates to a function that takes the outlet and returns a context's entry point. */
-  constructor(path: string, settings: Record<string, string | number>, boot: string, outlet: Outlet) {
+  /** `boot` gives the source of a function that takes the outlet and returns a context's entry point. */
+  constructor(path: string, settings: Record<string, string | number>, boot: () => string, outlet: Outlet) {
     setNativeEnvironment(settings);
-    this.#boot = boot;
     const api = openJscApi(path);
     this.#api = api;
     this.#callback = new JSCallback(
@@ -40,6 +39,7 @@ export class JavaScriptCore {
       },
       { args: ["ptr", "ptr", "ptr", "u32", "ptr", "ptr"], returns: "u64" },
     );
+    this.#boot = boot();
     this.#vm = this.#createVm();
   }
 

@@ -20,8 +20,11 @@ export interface Engine {
 }
 
 export interface EngineSetup {
-  /** Evaluates to a function that takes the outlet and returns the context's entry point. */
-  boot: string;
+  /**
+   * Gives a script that evaluates to a function, which takes the outlet and returns the context's entry point.
+   * It waits for the host, so an engine calls it once, as late as it can.
+   */
+  boot(): string;
   outlet: Outlet;
   memoryBytes: number;
 }

@@ -15,8 +15,7 @@ const pump = new Pump(link);
 
 function startEngine(): Engine {
   const setup: EngineSetup = {
-    // The host's first message.
-    boot: bootSource(link.receive(false).text, config.limits),
+    boot: () => bootSource(link.receive(false).text, config.limits),
     outlet: pump.outlet,
     memoryBytes: config.memoryBytes,
   };

@@ -38,7 +38,7 @@ function turn(entry: Entry, op: number, id: number, payload: unknown): Promise<v
 
 /** Bun's own engine, with a `node:vm` context for each run. */
 export function createWorkerEngine({ boot, outlet }: EngineSetup): Engine {
-  const bootScript = new Script(`(${seal})();${boot}`, { filename: "runtime", ...NO_MODULES });
+  const bootScript = new Script(`(${seal})();${boot()}`, { filename: "runtime", ...NO_MODULES });
   let current: Entry | undefined;
   process.on("unhandledRejection", (reason, promise) => {
     if (current) enqueue(current, promise, reason, undefined);

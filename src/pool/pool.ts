@@ -1,5 +1,6 @@
 import type { Backend, CodeModeStats } from "../code-mode/types";
 import type { IsolateConfig } from "../wire/messages";
+import { CoreGate } from "./core-gate";
 import { Isolate, type IsolateOwner } from "./isolate";
 
 export interface PoolOptions {
@@ -30,6 +31,7 @@ export class Pool implements IsolateOwner {
   readonly #idle: Isolate[] = [];
   readonly #queue = new Map<Applicant, Timer | undefined>();
   readonly #dying = new Set<Isolate>();
+  readonly #gate = new CoreGate<Isolate>(() => this.#serveQueue());
   #mayFallBack: boolean;
   #starting = 0;
   #spawned = 0;
@@ -46,9 +48,8 @@ export class Pool implements IsolateOwner {
   }
 
   request(applicant: Applicant): void {
-    const isolate = this.#idle.pop();
-    if (isolate) {
-      applicant.onIsolate(isolate);
+    if (this.#idle.length > 0 && !this.hasQueue && this.#gate.isOpen()) {
+      this.#assign(applicant);
       return;
     }
     const { size, maxQueued, maxQueueWaitMs } = this.#options;
@@ -66,7 +67,7 @@ export class Pool implements IsolateOwner {
       applicant.onRefused("busy", `No sandbox came free within ${maxQueueWaitMs} ms. Try again shortly.`);
     };
     this.#queue.set(applicant, ahead < 0 ? undefined : setTimeout(giveUp, maxQueueWaitMs));
-    this.#grow();
+    this.#serveQueue();
   }
 
   leave(applicant: Applicant): void {
@@ -76,32 +77,34 @@ export class Pool implements IsolateOwner {
 
   release(isolate: Isolate): void {
     if (!isolate.alive) return;
-    const next = this.#takeNext();
-    if (next) {
-      next.onIsolate(isolate);
-      return;
-    }
+    this.#gate.leave(isolate);
     isolate.idleSince = performance.now();
     this.#idle.push(isolate);
     this.#scheduleShrink();
+    this.#serveQueue();
+  }
+
+  /** The run on `isolate` waits for a tool or a timer, so its core is free for another. */
+  noteWaiting(isolate: Isolate): void {
+    if (this.#gate.leave(isolate)) this.#serveQueue();
   }
 
   onReady(isolate: Isolate): void {
     this.#starting--;
     this.#mayFallBack = false;
     this.release(isolate);
-    this.#grow();
   }
 
   onGone(isolate: Isolate, failure: string | undefined): void {
     this.#isolates.delete(isolate);
+    this.#gate.leave(isolate);
     if (!isolate.ready) this.#starting--;
     if (this.#idle.includes(isolate)) this.#idle.splice(this.#idle.indexOf(isolate), 1);
     this.#dying.add(isolate);
     isolate.exited(false).then(() => this.#dying.delete(isolate));
     if (failure !== undefined && this.#mayFallBack && isolate.backend === "ffi") this.backend = "worker";
     else if (failure !== undefined && isolate.backend === this.backend) this.#failNext(failure);
-    this.#grow();
+    this.#serveQueue();
   }
 
   stats(): Omit<CodeModeStats, "runs"> {
@@ -125,6 +128,22 @@ export class Pool implements IsolateOwner {
 
   #running(): number {
     return this.#isolates.size - this.#idle.length - this.#starting;
+  }
+
+  #serveQueue(): void {
+    while (this.hasQueue && this.#gate.isOpen()) {
+      if (this.#idle.length === 0) {
+        this.#grow();
+        return;
+      }
+      this.#assign(this.#takeNext() as Applicant);
+    }
+  }
+
+  #assign(applicant: Applicant): void {
+    const isolate = this.#idle.pop() as Isolate;
+    this.#gate.enter(isolate);
+    applicant.onIsolate(isolate);
   }
 
   #takeNext(): Applicant | undefined {

@@ -258,6 +258,11 @@ export class Run implements Applicant, Tenant, CallsOwner {
     const diverged = this.journal?.noteCall(call, text);
     if (diverged) this.stop(diverged);
     else if (!this.journal?.replay) this.#calls.admit(call);
+    if (!this.hasNoCallOpen) this.#noteWaiting();
+  }
+
+  #noteWaiting(): void {
+    if (!this.ended) this.#setup.pool.noteWaiting(this.#isolate as Isolate);
   }
 
   #setTimer(id: number, delayMs: number): void {
@@ -268,6 +273,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
     };
     this.#timers ??= new GuestTimers(fire, this.journal?.replay !== undefined);
     this.#timers.set(id, delayMs);
+    this.#noteWaiting();
     const { maxTimers } = this.limits;
     if (this.#timers.size > maxTimers)
       this.stop(runError("limit", `The program has more than ${maxTimers} timers pending.`));
