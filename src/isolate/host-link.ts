@@ -5,15 +5,13 @@ import { CHANNEL_BYTES, Channel } from "../wire/channel";
 import { DOORBELL_FD, MEMORY_FD, type Message } from "../wire/messages";
 import { linger, SpinBudget } from "../wire/spin-budget";
 
-/** Waking a sleeping process costs as much as a whole short run. */
-const MAX_SPIN_MS = 2;
 const HANDOVER_MICROSECONDS = 30;
 
 /** The isolate's end of the channel. It blocks, since an isolate has nothing else to do. */
 export class HostLink {
   readonly #channel: Channel;
-  readonly #betweenRuns = new SpinBudget(MAX_SPIN_MS);
-  readonly #withinRun = new SpinBudget(MAX_SPIN_MS);
+  readonly #betweenRuns = new SpinBudget();
+  readonly #withinRun = new SpinBudget();
   readonly #canReceive = (): boolean => this.#channel.canReceive();
   readonly #canFlush = (): boolean => this.#channel.canFlush();
 

@@ -20,8 +20,8 @@ const BEFORE_OPERAND =
 /** A slash after one of these can start a regular expression or divide. */
 const BEFORE_EITHER = /^(?:[}+\-./]|of|yield|await)$/;
 
-/** A `head` is the parenthesis of `if`, `for` and their kin. A `block` cannot be a function's body. */
-type Bracket = "head" | "block" | "placeholder" | "other";
+/** A `block` cannot be a function's body. A parenthesis is known by its index. */
+type Bracket = "block" | "placeholder" | "other" | number;
 
 /**
  * Whether a valid function body surely has a `return` of its own, outside every inner function. It looks only at
@@ -35,7 +35,9 @@ class Scan {
   readonly #code: string;
   readonly #open: Bracket[] = [];
   #blocks = 0;
-  #lastHeadEnd = -1;
+  /** The last pair of parentheses to close. */
+  #parensStart = -1;
+  #parensEnd = -1;
   /** From the end of each comment to the end of the token before it. */
   #comments: Map<number, number> | undefined;
 
@@ -63,26 +65,34 @@ class Scan {
   #pass(at: number): number {
     const mark = this.#code[at] as string;
     if (mark === "(" || mark === "{") {
-      const bracket = this.#bracketAt(at);
+      const bracket = mark === "(" ? at : this.#braceAt(at);
       this.#open.push(bracket);
       if (bracket === "block") this.#blocks++;
     } else if (mark === ")" || mark === "}") {
       const bracket = this.#open.pop();
       if (bracket === "placeholder") return this.#literalEnd("`", at + 1);
       if (bracket === "block") this.#blocks--;
-      if (bracket === "head") this.#lastHeadEnd = at + 1;
+      if (typeof bracket === "number") {
+        this.#parensStart = bracket;
+        this.#parensEnd = at + 1;
+      }
     } else if (mark === "/") return this.#passSlash(at);
     else return mark in LITERAL_STOPS ? this.#literalEnd(mark, at + 1) : -1;
     return at + 1;
   }
 
-  #bracketAt(at: number): Bracket {
+  #braceAt(at: number): Bracket {
     const end = this.#tokenEndBefore(at);
-    const token = this.#tokenEndingAt(end);
-    if (this.#code[at] === "{")
-      return end === this.#lastHeadEnd || BEFORE_BLOCK.test(token) ? "block" : "other";
-    if (token !== "await") return BEFORE_HEAD.test(token) ? "head" : "other";
-    return this.#tokenEndingAt(this.#tokenEndBefore(end - token.length)) === "for" ? "head" : "other";
+    return this.#endsHead(end) || BEFORE_BLOCK.test(this.#tokenEndingAt(end)) ? "block" : "other";
+  }
+
+  /** A head is the parentheses of `if`, `for` and their kin. */
+  #endsHead(end: number): boolean {
+    if (end !== this.#parensEnd) return false;
+    const before = this.#tokenEndBefore(this.#parensStart);
+    const token = this.#tokenEndingAt(before);
+    if (token !== "await") return BEFORE_HEAD.test(token);
+    return this.#tokenEndingAt(this.#tokenEndBefore(before - token.length)) === "for";
   }
 
   #passSlash(at: number): number {
@@ -95,8 +105,7 @@ class Scan {
       return commentEnd;
     }
     const token = this.#tokenEndingAt(end);
-    if (end === 0 || end === this.#lastHeadEnd || BEFORE_OPERAND.test(token))
-      return this.#literalEnd("/", at + 1);
+    if (end === 0 || this.#endsHead(end) || BEFORE_OPERAND.test(token)) return this.#literalEnd("/", at + 1);
     // After `let a` or `break outer`, a new line starts a new statement.
     return BEFORE_EITHER.test(token) || LINE_BREAK.test(code.slice(end, at)) ? -1 : at + 1;
   }

@@ -15,7 +15,7 @@ export interface Pollable {
 const { setImmediate } = globalThis;
 
 const awake = new Set<Pollable>();
-const budget = new SpinBudget(0.5);
+const budget = new SpinBudget();
 let scheduled = false;
 let spinStart: number | undefined;
 let allowance = 0;

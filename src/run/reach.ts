@@ -1,6 +1,7 @@
 import type { CatalogEntry } from "../tools/types";
 import { GUEST_MODULES } from "../wire/guest-modules";
 import type { Binding } from "../wire/messages";
+import { NameSpotter } from "./name-spotter";
 
 /** What one program can get at. Only that is put in its context, so a run's cost does not grow with the catalogue. */
 export interface Reach {
@@ -12,8 +13,6 @@ export interface Reach {
   mayNeedApproval: boolean;
 }
 
-/** Runs of anything but white space and ASCII punctuation: every identifier, and also words in strings. */
-const WORD = /[^\s\0-#%-/:-@[-^`{-\x7f]+/g;
 /** Ways to get at a global without spelling its name. */
 const COMPUTED_GLOBAL = /\bglobalThis\b(?!\s*\.)|\b(?:eval|Function)\s*\(|\bthis\s*[[;})]/;
 const MEMBER_ACCESS = /\s*\??\./y;
@@ -24,6 +23,7 @@ export class ReachFinder {
   readonly #tools = new Map<string, number>();
   readonly #namespaces = new Map<string, Map<string, number>>();
   readonly #modules = new Map<string, string>();
+  readonly #spotter: NameSpotter;
 
   constructor(entries: readonly CatalogEntry[]) {
     this.#entries = entries;
@@ -39,10 +39,12 @@ export class ReachFinder {
     for (const [module, globals] of Object.entries(GUEST_MODULES)) {
       for (const name of globals) this.#modules.set(name, module);
     }
+    const tables = [this.#tools, this.#namespaces, this.#modules, ...this.#namespaces.values()];
+    this.#spotter = new NameSpotter(["state", ...CHANCE, ...tables.flatMap((table) => [...table.keys()])]);
   }
 
   reachOf(code: string): Reach {
-    const words = wordsOf(code);
+    const words = this.#spotter.namesIn(code);
     const everything = COMPUTED_GLOBAL.test(code);
     const globals = everything
       ? [...this.#tools.keys(), ...this.#namespaces.keys(), ...this.#modules.keys()]
@@ -73,17 +75,6 @@ export class ReachFinder {
       mayNeedApproval: bindings.some(([, index]) => index >= 0 && this.#entries[index]?.tool.needsApproval),
     };
   }
-}
-
-/** Each word, with the offset of its bracket if the word occurs only once, and is called there. */
-function wordsOf(code: string): Map<string, number | null> {
-  const words = new Map<string, number | null>();
-  let end = 0;
-  for (const word of code.match(WORD) ?? []) {
-    end = code.indexOf(word, end) + word.length;
-    words.set(word, code[end] === "(" && !words.has(word) ? end : null);
-  }
-  return words;
 }
 
 /** Whether `name` ever stands without `.member` after it, as in `name[key]` or `Object.keys(name)`. */
