@@ -3,7 +3,7 @@ import { SharedMemory } from "../../ffi/shared-memory";
 import { closeDescriptor, doorbellStaysSilent, ringDoorbell, waitForDoorbell } from "../../ffi/sockets";
 import { CHANNEL_BYTES, Channel } from "../wire/channel";
 import { DOORBELL_FD, MEMORY_FD, type Message } from "../wire/messages";
-import { linger, SpinBudget } from "../wire/spin-budget";
+import { SpinBudget } from "../wire/spin-budget";
 
 const HANDOVER_MICROSECONDS = 30;
 
@@ -53,7 +53,7 @@ export class HostLink {
   }
 
   #waitUntil(ready: () => boolean, budget: SpinBudget, patienceMs?: number): void {
-    if (budget.isBackingOff ? ready() : linger(ready)) return;
+    if (ready() || budget.linger(ready)) return;
     const allowance = budget.allowance();
     if (allowance > 0) {
       const start = performance.now();

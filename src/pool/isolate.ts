@@ -11,10 +11,9 @@ import {
   RUNTIME_BUNDLE,
   retainableBytes,
 } from "../wire/messages";
-import { linger } from "../wire/spin-budget";
 import { bundleOf } from "./bundles";
 import { MemoryWatch } from "./memory-watch";
-import { type Pollable, unwatch, watch } from "./poller";
+import { linger, type Pollable, unwatch, watch } from "./poller";
 import { spawnIsolate } from "./spawn";
 
 /** The run that an isolate serves. */
@@ -150,7 +149,7 @@ export class Isolate implements Pollable {
     return this.#child.exited;
   }
 
-  poll(mayLinger = false): boolean {
+  poll(): boolean {
     const channel = this.#channel;
     try {
       let progressed = channel.canFlush();
@@ -165,7 +164,7 @@ export class Isolate implements Pollable {
         if (message) this.#dispatch(message);
         if (frames === 2) deadline = performance.now() + MAX_POLL_MS;
         else if (frames > 2 && performance.now() > deadline) break;
-        if (mayLinger && this.#tenant?.hasNoCallOpen) linger(this.#canReceive);
+        if (this.#tenant?.hasNoCallOpen) linger(this.#canReceive);
       }
       return progressed;
     } catch (error) {

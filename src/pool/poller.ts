@@ -3,8 +3,8 @@ import { SpinBudget } from "../wire/spin-budget";
 
 /** A channel that the poller serves while it is awake. */
 export interface Pollable {
-  /** Handles what has arrived, for a bounded time. True if there was anything. With `mayLinger`, it waits a moment for more. */
-  poll(mayLinger: boolean): boolean;
+  /** Handles what has arrived, for a bounded time. True if there was anything. */
+  poll(): boolean;
   /** Whether the other side is likely to answer soon. */
   readonly expectsAnswer: boolean;
   /** Asks for the doorbell. False if something arrived meanwhile. */
@@ -35,11 +35,16 @@ export function unwatch(channel: Pollable): void {
   awake.delete(channel);
 }
 
+/** Holds the thread for a fraction of a millisecond, unless another channel may have work. */
+export function linger(ready: () => boolean): void {
+  if (awake.size === 1) budget.linger(ready);
+}
+
 function turn(): void {
   let progressed = false;
   let expecting = false;
   for (const channel of awake) {
-    if (channel.poll(awake.size === 1 && !budget.isBackingOff)) progressed = true;
+    if (channel.poll()) progressed = true;
     if (channel.expectsAnswer) expecting = true;
   }
   if (progressed) endSpin();
