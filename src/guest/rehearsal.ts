@@ -1,6 +1,6 @@
 import type { Stub } from "./calls";
 
-type Row = { id: number };
+type Row = { id: number; price: number };
 
 /**
  * A typical program, which is run before the real one and reported to no one. The engine links each function
@@ -11,5 +11,5 @@ export async function rehearse(tool: Stub): Promise<unknown> {
   for (const page of await Promise.all(Array.from({ length: 1 }, (_, id) => tool({ id })))) {
     rows.push(...(page as Row[]).filter((row) => row.id > 0).map((row) => row));
   }
-  return { total: rows.sort((a, b) => a.id - b.id).reduce((sum, row) => sum + row.id, 0) };
+  return { total: rows.sort((a, b) => a.id - b.id).reduce((sum, row) => sum + row.price, 0), rows };
 }

@@ -24,7 +24,9 @@ function start(program: () => unknown): void {
   for (let i = 0; i < bindings.length; i++) {
     const { 0: name, 1: index, 2: namespace, 3: site } = bindings[i] as Binding;
     if (index < 0) globals[name] = {};
-    else define(namespace ? (globals[namespace] as object) : globals, name, stub(name, index, site), true);
+    else if (namespace === null) globals[name] = stub(name, index, site);
+    // A member may be named `__proto__`.
+    else define(globals[namespace] as object, name, stub(name, index, site), true);
   }
   numberCallsAnew();
   begin(program);

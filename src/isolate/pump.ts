@@ -6,14 +6,12 @@ import type { HostLink } from "./host-link";
 import type { MemoryCap } from "./memory-cap";
 import { natives } from "./natives";
 import type prepare from "./prepare";
+import { REHEARSED_ROWS, unseenProgram } from "./rehearsal-texts";
 import { Tape } from "./tape";
 
 const MAX_UNREPORTED_READINGS = 1000;
 /** How long an isolate is idle before it gives back what earlier runs left. */
 const QUIET_MS = 20;
-
-const unseenProgram = (serial: number): string =>
-  `const n = ${serial}; let sum = 0; for (let i = 0; i < 1; i++) sum += await Number(i); return { n, sum }`;
 
 /** What the pump knows of the run in its context. */
 class RunState {
@@ -122,9 +120,8 @@ export class Pump {
   async #rehearse(serial: number): Promise<void> {
     this.#rehearsing = true;
     await this.#context.send(Op.Rehearse, 0, "");
-    await this.#context.send(Op.Resolve, 0, '[{"id":2},{"id":1}]');
+    await this.#context.send(Op.Resolve, 0, REHEARSED_ROWS);
     await this.#context.send(Op.Finish, 0, "");
-    // Text that the engine has not seen, so that its compiler is in the processor's cache when a program comes.
     if (!this.#link.hasMessage) await this.#start(unseenProgram(serial));
     this.#rehearsing = false;
   }

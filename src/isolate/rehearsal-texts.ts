@@ -1,0 +1,10 @@
+/** What the rehearsal's tool returns. */
+export const REHEARSED_ROWS = JSON.stringify([
+  { id: 2, name: "a name", price: 2.5, done: true },
+  { id: 1, name: "the other name", price: 1.25, done: null },
+]);
+
+/** Text that the engine has not seen, so that its compiler is in the processor's cache when a program comes. */
+export function unseenProgram(serial: number): string {
+  return `const n = ${serial}; const rows = await Array.of(n); return await Object(rows.map((row) => row.id - 1)[0]);`;
+}
