@@ -29,13 +29,10 @@ export interface EngineSetup {
   memoryBytes: number;
 }
 
-/** A strict function that is not async makes tail calls, which drop its line from a stack trace. */
-const MUST_BE_ASYNC = /await|use strict/;
-
 /**
  * The body starts on line 1, so that the engine's line numbers are the model's. An async function takes
  * twice as long to compile.
  */
 export function functionSource(body: string): string {
-  return `${MUST_BE_ASYNC.test(body) ? "async " : ""}function(){${body}\n}`;
+  return `${body.includes("await") ? "async " : ""}function(){${body}\n}`;
 }

@@ -10,6 +10,8 @@ const MAX_FIELDS_SEARCHED = 16;
 /** Of strings and keys. Other values count as `ITEM_CHARS` an item. */
 const PORTION_CHARS = 12_000;
 const ITEM_CHARS = 8;
+/** The rest waits until all is checked, so that a value which is refused does not first fill the guest's memory. */
+const MAX_UNCHECKED_CHARS = 2 ** 19;
 
 const isLongList = (value: unknown): value is unknown[] => Array.isArray(value) && value.length >= MIN_ITEMS;
 
@@ -32,6 +34,7 @@ export function sendPortions(
   let room = measurePlain(around([]), limits.maxValueChars, limits.maxValueDepth, seen);
   const depth = limits.maxValueDepth - (key === null ? 1 : 2);
   let chars = 0;
+  const held: string[] = [];
   let portion: unknown[] = [];
   let portionEnd = room - PORTION_CHARS;
   for (let i = 0; i < list.length && room >= 0; i++) {
@@ -39,7 +42,8 @@ export function sendPortions(
       const text = JSON.stringify(portion);
       chars += text.length;
       if (chars > limits.maxValueChars) return undefined;
-      send(text);
+      if (chars <= MAX_UNCHECKED_CHARS) send(text);
+      else held.push(text);
       portion = [];
       portionEnd = room - PORTION_CHARS;
     }
@@ -52,7 +56,9 @@ export function sendPortions(
   if (room < 0 || countKeys(list) !== list.length) return undefined;
   const text = JSON.stringify([key, around(portion)] satisfies Rest);
   chars += text.length;
-  return chars > limits.maxValueChars ? undefined : { text, chars };
+  if (chars > limits.maxValueChars) return undefined;
+  for (const checked of held) send(checked);
+  return { text, chars };
 }
 
 function keyOfLongList(value: unknown): string | undefined {

@@ -1,10 +1,14 @@
 import { describe, expect, test } from "bun:test";
 import { backends } from "../support/backends";
-import { plain, sandboxes } from "../support/sandbox";
+import { basicTools, plain, sandboxes } from "../support/sandbox";
 
 const tools = {
   search_products: plain(() => ({ items: [{ id: "secret-id", price: 1234 }], next: null })),
-  github: { create_issue: plain(() => ({ number: 5678 })), list_issues: plain(() => []) },
+  github: {
+    create_issue: plain(() => ({ number: 5678 })),
+    list_issues: plain(() => []),
+  },
+  jobs: { broken: basicTools.fail },
   buggy: plain((value) => value.missing.field),
 };
 
@@ -24,6 +28,14 @@ const RUNTIME_FAULTS = [
   "import type {\n A\n} from 'a';\nexport default async (): Promise<A> => {\n  throw new Error('x') // HERE\n}",
   "```ts\ntype A = 1\n\nreturn 1n + 1 // HERE\n```",
   "const a = 1 as number;\nreturn {\n  a,\n  b: await echo(1),\n  c: await fail(), // HERE\n}",
+  "await echo(1)\nawait jobs.broken() // HERE\nreturn 1",
+  "if (0) fail()\nawait fail() // HERE\nif (0) fail()\nreturn 1",
+  "const alias = fail\nawait alias() // HERE\nreturn 1",
+  "const f = () =>\n  fail() // HERE\nreturn f()",
+  "const a: number = 1\nfail() // HERE\nreturn a",
+  "// fail\nconst a: number = 1\nawait fail() // HERE\nreturn a",
+  "const a = 1\nreturn echo(() => a) // HERE",
+  "'use strict'\nreturn JSON.parse('{') // HERE",
 ];
 
 const SYNTAX_FAULTS = [
@@ -63,6 +75,14 @@ describe.each(backends)("%s", (backend) => {
     expect((await tool.run("\nreturn nope")).error.line).toBe(2);
     expect((await tool.run("\nnope")).error.line).toBe(2);
   });
+
+  test.each(["", "const a: number = 1;"])(
+    "a thrown value that is no error is the message, after %j",
+    async (start) => {
+      expect((await tool.run(`${start} throw "oops"`)).error.message).toBe("oops");
+      expect((await tool.run(`${start} throw 42`)).error.message).toBe("42");
+    },
+  );
 
   test("a timer's id is not taken for the result", async () => {
     expect((await replyTo("setTimeout(() => log(1), 5)")).note).toContain("returned nothing");

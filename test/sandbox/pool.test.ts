@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { describe, expect, spyOn, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { backends } from "../support/backends";
 import { isRunning, kindOf, plain, resultOf, sandboxes, until } from "../support/sandbox";
@@ -12,6 +12,32 @@ describe.each(backends)("the pool on %s", (backend) => {
     const numbers = Array.from({ length: 30 }, (_, n) => n);
     expect(await Promise.all(numbers.map((n) => resultOf(tool, `return sleep(5, ${n})`)))).toEqual(numbers);
     expect(tool.stats()).toMatchObject({ spawned: 3, running: 0, queued: 0, runs: 30 });
+  });
+
+  test("runs that compute on every core do not hold back another", async () => {
+    const cores = navigator.hardwareConcurrency;
+    const tool = make({ poolSize: cores + 1, timeout: 60_000 });
+    const stop = new AbortController();
+    const endless = Array.from({ length: cores }, () => kindOf(tool, "for (;;) {} return 1", stop));
+    await until(() => tool.stats().running === cores);
+    expect(await resultOf(tool, "return 1")).toBe(1);
+    stop.abort();
+    expect(await Promise.all(endless)).toEqual(endless.map(() => "aborted"));
+  });
+
+  test("a run that waits for a tool lets the next one start at once", async () => {
+    const count = navigator.hardwareConcurrency + 2;
+    const arrived = [];
+    const meet = plain(() => new Promise((resolve) => arrived.push(resolve)));
+    const tool = make({ poolSize: count, tools: { meet } });
+    // The first round starts the isolates. In the second, the clock stands still.
+    for (const frozen of [false, true]) {
+      using _ = frozen ? spyOn(performance, "now").mockReturnValue(performance.now()) : undefined;
+      const runs = Array.from({ length: count }, () => resultOf(tool, "return meet()"));
+      await until(() => arrived.length === count);
+      for (const resolve of arrived.splice(0)) resolve(1);
+      expect(await Promise.all(runs)).toEqual(runs.map(() => 1));
+    }
   });
 
   test("goes on across recycles", async () => {

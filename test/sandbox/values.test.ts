@@ -104,10 +104,12 @@ describe.each(backends)("values on %s", (backend) => {
       JSON = Map = Set = Date = Error = Promise = Uint8Array = RegExp = Object = Array = 0;
       log("still", { logs: 1 });
       let message; try { await fail() } catch (e) { message = e.message }
-      return { back: await echo(value), message };`;
+      return { back: await echo(value), message, long: await long() };`;
     const list = [1, [2], { d: new Date(5) }];
-    expect(await tool.run(code)).toMatchObject({
+    const long = { rows: Array.from({ length: 3000 }, (_, n) => [n, "some text"]) };
+    expect(await make({ tools: { long: plain(() => long) } }).run(code)).toMatchObject({
       result: {
+        long,
         back: { list, again: list, map: new Map([[1, Uint8Array.of(7)]]), set: new Set([/x/]) },
         message: "boom",
       },
