@@ -44,8 +44,16 @@ describe("the host's values", () => {
     const baseUrl = `${api.url}?key=s3cret`;
     const tool = toolFor(api, "get /x", { parameters: [param("query", "filter")] }, { baseUrl });
     await expect(tool.execute({ filter: { key: "mine" } })).rejects.toThrow("cannot set key");
+    await expect(tool.execute({ filter: { "key[]": "mine" } })).rejects.toThrow("cannot set key[]");
     await tool.execute({ filter: { a: 1 } });
     expect(api.last.target).toBe("/x?key=s3cret&a=1");
+  });
+
+  test("win over a cookie whose name is written with escapes", async () => {
+    const headers = () => ({ cookie: "app:sid=1" });
+    const tool = toolFor(api, "get /x", { parameters: [param("cookie", "app:sid")] }, { headers });
+    await tool.execute({ "app:sid": "mine" });
+    expect(api.last.headers.cookie).toBe("app:sid=1");
   });
 
   test("appear in no error", async () => {
@@ -74,6 +82,45 @@ describe("the host's values", () => {
     const { message } = await tool.execute().catch((thrown) => thrown);
     expect(message).toContain("HTTP 200, but the reply broke off");
     expect(message).not.toContain("s3cret");
+  });
+});
+
+describe("security schemes", () => {
+  const securitySchemes = {
+    header: { $ref: "#/components/x-shared/key" },
+    query: { type: "apiKey", in: "query", name: "key" },
+    cookie: { type: "apiKey", in: "cookie", name: "sid" },
+    bearer: { type: "http", scheme: "BeArEr" },
+    oauth: { type: "oauth2", flows: {} },
+    openId: { type: "openIdConnect", openIdConnectUrl: `${other.url}/openid` },
+    malformed: { type: "apiKey", in: "path", name: "id" },
+  };
+  const shared = { key: { type: "apiKey", in: "header", name: "X-Api-Key" } };
+  const document = { security: [{ bearer: [] }], components: { securitySchemes, "x-shared": shared } };
+  const anonymous = { headers: () => ({}) };
+
+  test.each([[undefined], [[]], [[{}]], [[{ header: [], query: [] }]], [[{ oauth: [] }, { openId: [] }]]])(
+    "with security %j, the host's values go as they are and nothing else is fetched",
+    async (security) => {
+      await toolFor(api, "get /x", { security }, secrets, document).execute();
+      expect(api.requests).toMatchObject([
+        { target: "/x?key=s3cret", headers: { authorization: "Bearer s3cret", "x-api-key": "s3cret" } },
+      ]);
+      expect(other.requests).toEqual([]);
+    },
+  );
+
+  test("a headers function owns the header and cookie keys, even when it gives none", async () => {
+    const parameters = [param("header", "x-api-key"), param("cookie", "sid"), param("query", "key")];
+    const tool = toolFor(api, "get /{id}", { parameters }, anonymous, document);
+    await tool.execute({ id: 1, "x-api-key": "mine", sid: "mine", key: "k" });
+    expect(api.last.target).toBe("/1?key=k");
+    expect(JSON.stringify(api.last)).not.toContain("mine");
+  });
+
+  test("an object's key cannot stand in for a cookie key", async () => {
+    const tool = toolFor(api, "get /x", { parameters: [param("cookie", "prefs")] }, anonymous, document);
+    await expect(tool.execute({ prefs: { sid: "mine" } })).rejects.toThrow("cannot set sid");
   });
 });
 

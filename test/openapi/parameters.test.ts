@@ -68,6 +68,21 @@ describe("styles", () => {
     expect(api.last.target).toBe("/x?q=a/b:c%26admin%3D1%23x");
   });
 
+  test("allowReserved keeps escapes and every reserved character that no server splits on", async () => {
+    const tool = toolFor(api, "get /x", { parameters: [param("query", "q", { allowReserved: true })] });
+    await tool.execute({ q: ":/?@!$()*,%2B %zz;+[]" });
+    expect(api.last.target).toBe("/x?q=:/?@!$()*,%2B%20%25zz%3B%2B%5B%5D");
+  });
+
+  test("allowReserved does nothing to a cookie, or to a parameter with content", async () => {
+    const parameters = [
+      param("cookie", "c", { allowReserved: true }),
+      { in: "query", name: "q", allowReserved: true, ...json(string) },
+    ];
+    await toolFor(api, "get /x", { parameters }).execute({ c: "a,b%3B", q: "%22" });
+    expect(api.last).toMatchObject({ target: "/x?q=%22%2522%22", headers: { cookie: "c=a%2Cb%253B" } });
+  });
+
   test("an item that holds its list's delimiter is refused", async () => {
     const tool = toolFor(api, "get /x", { parameters: [param("query", "q", { style: "pipeDelimited" })] });
     await expect(tool.execute({ q: ["a|b"] })).rejects.toThrow('An item of q contains "|"');
@@ -155,6 +170,33 @@ describe("a value stays a value", () => {
   ])("%s refuses %j", async (path, x, fields) => {
     const tool = toolFor(api, `delete ${path}`, { parameters: [param("path", "x", fields)] });
     await expect(tool.execute({ x })).rejects.toThrow("another path");
+  });
+
+  test.each([
+    ["query", "/x", "limit", {}],
+    ["query", "/x", "limit[max]", {}],
+    ["cookie", "/x", "limit", {}],
+    ["path", "/x/{filter}{limit}", "limit", { style: "matrix", explode: true }],
+  ])("in a %s of %s, an object's key %s cannot set another parameter", async (place, path, key, fields) => {
+    const parameters = ["filter", "limit"].map((name) => param(place, name, fields));
+    const tool = toolFor(api, `get ${path}`, { parameters });
+    await expect(tool.execute({ filter: { [key]: 999 }, limit: 1 })).rejects.toThrow("another parameter");
+    await tool.execute({ filter: { filter: 1, limits: 2 }, limit: 1 });
+  });
+
+  test("an object's key cannot set what the path's own query does", async () => {
+    const tool = toolFor(api, "get /x?action=read", { parameters: [param("query", "filter")] });
+    await expect(tool.execute({ filter: { action: "delete" } })).rejects.toThrow("cannot set action");
+  });
+
+  test("names that the document itself lets overlap are sent", async () => {
+    const parameters = [
+      param("query", "paging", { schema: object({ page: integer }) }),
+      ...["page", "page[size]"].map((name) => param("query", name)),
+      param("header", "tag"),
+    ];
+    await toolFor(api, "get /x", { parameters }).execute({ paging: { page: 1, tag: 2 }, "page[size]": 3 });
+    expect(api.last.target).toBe("/x?page=1&tag=2&page%5Bsize%5D=3");
   });
 
   test("any text arrives whole, in its own segment and its own query value", async () => {

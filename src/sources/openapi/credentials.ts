@@ -26,8 +26,8 @@ export class Credentials {
       // What the function will give is not known yet, so go by what the document calls a credential.
       for (const entry of Object.values(fieldsOf(fieldsOf(document.components).securitySchemes))) {
         const scheme = references.resolveOrEmpty(entry);
-        if (scheme.type === "apiKey" && scheme.in !== "query")
-          this.#own(String(scheme.in), String(scheme.name));
+        if (scheme.type === "apiKey" && (scheme.in === "header" || scheme.in === "cookie"))
+          this.#own(scheme.in, String(scheme.name));
       }
     } else {
       const headers = checkedHeaders(options.headers);

@@ -24,6 +24,8 @@ export interface Parameter extends Serialization {
   readonly required: boolean;
   readonly isJson: boolean;
   readonly schema: unknown;
+  /** The keys that its schema lists, if it is an object. */
+  readonly listedKeys: ReadonlySet<string>;
   readonly fields: Fields;
 }
 
@@ -52,11 +54,11 @@ export function parametersOf(operation: Operation, references: References, hasBo
     let key = name;
     while (taken.has(key) || (key !== name && names.has(key))) key = `${fields.in}_${key}`;
     taken.add(key);
-    return parameterOf(fields, name, key);
+    return parameterOf(fields, name, key, references);
   });
 }
 
-function parameterOf(fields: Fields, name: string, key: string): Parameter {
+function parameterOf(fields: Fields, name: string, key: string, references: References): Parameter {
   if (!PLACES.includes(textOf(fields.in))) {
     throw new UnsupportedError(
       `The parameter ${name} is in "${fields.in}", not in a path, query, header or cookie.`,
@@ -75,11 +77,14 @@ function parameterOf(fields: Fields, name: string, key: string): Parameter {
   const [mediaType = "", media] = Object.entries(fieldsOf(fields.content))[0] ?? [];
   return {
     ...serialization,
+    // The specification gives it only to a query parameter that is described by a schema.
+    allowReserved: serialization.allowReserved && place === "query" && !fields.content,
     key,
     place,
     required: place === "path" || fields.required === true,
     isJson: kindOf(mediaType) === "json",
     schema: fields.schema ?? fieldsOf(media).schema,
+    listedKeys: new Set(references.properties(fields.schema).keys()),
     fields,
   };
 }

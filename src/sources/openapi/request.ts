@@ -34,6 +34,7 @@ export async function requestOf(
     if (value !== undefined)
       values.set(parameter, parameter.isJson ? stringifyJson(value) : exact(parameter, value));
   }
+  for (const [parameter, value] of values) checkKeys(endpoint, parameter, value);
   const url = urlOf(endpoint, values);
   const body = endpoint.body && input.body !== undefined ? encodeBody(endpoint.body, input.body) : undefined;
   const headers = withParameters(await endpoint.credentials.headers(context), values);
@@ -49,14 +50,13 @@ function exact({ key }: Parameter, value: unknown): unknown {
   );
 }
 
-function urlOf({ server, path, parameters, credentials }: Endpoint, values: Map<Parameter, unknown>): URL {
+function urlOf({ server, path, parameters }: Endpoint, values: Map<Parameter, unknown>): URL {
   const expand = (template: string) =>
     template.replace(PATH_VARIABLE, (_match, name: string) => {
       const parameter = parameters.find((each) => each.place === "path" && each.name === name) as Parameter;
       return inlineText(parameter, values.get(parameter), percentEncode);
     });
-  // Some documents tell operations on one path apart by a fixed query or a fragment.
-  const [route = "", fixedQuery = ""] = path.replace(/#.*/s, "").split("?");
+  const [route, fixedQuery] = splitPath(path);
   const segments = route.split(/\/(?![^{}]*\})/).map((template) => {
     const segment = expand(template);
     // No encoding protects these: URL parsers read %2E%2E as `..` too.
@@ -65,22 +65,43 @@ function urlOf({ server, path, parameters, credentials }: Endpoint, values: Map<
   });
 
   const url = new URL(server.origin + server.pathname.replace(/\/+$/, "") + segments.join("/"));
-  const query = joinPairs(queryPairs(values, credentials), "&");
+  const pairs = [...values].flatMap(([each, value]) => (each.place === "query" ? pairsOf(each, value) : []));
+  const query = joinPairs(pairs, "&");
   url.search = [server.search.slice(1), expand(fixedQuery), query].filter(Boolean).join("&");
   return url;
 }
 
-function queryPairs(values: Map<Parameter, unknown>, credentials: Credentials): Pair[] {
-  return [...values].flatMap(([parameter, value]) => {
-    const pairs = parameter.place === "query" ? pairsOf(parameter, value) : [];
-    // The keys of an exploded object become names in the query.
-    const clash = pairs.find(([name]) =>
-      credentials.owns({ place: "query", name: decodeURIComponent(name) }),
-    );
-    if (clash)
-      throw new TypeError(`${parameter.key} cannot set ${clash[0]}, which the host sets. Leave it out.`);
-    return pairs;
-  });
+/** The keys of an exploded object become names beside those of the other parameters. */
+function checkKeys(
+  { server, path, parameters, credentials }: Endpoint,
+  parameter: Parameter,
+  value: unknown,
+): void {
+  const { key, place, style, listedKeys } = parameter;
+  if (style === "simple" || style === "label") return;
+  const fixed = place === "query" ? [server.searchParams, new URLSearchParams(splitPath(path)[1])] : [];
+  for (const [encoded] of pairsOf(parameter, value)) {
+    const name = decodeURIComponent(encoded);
+    // Many servers read `a[b]` as a part of `a`.
+    const targets = name === parameter.name ? [] : [name, name.replace(/\[.*/s, "")];
+    for (const target of targets.filter((each) => each !== parameter.name)) {
+      if (credentials.owns({ place, name: target }) || fixed.some((query) => query.has(target))) {
+        throw new TypeError(`${key} cannot set ${name}, which the host sets. Leave it out.`);
+      }
+      const other = parameters.find((each) => each.place === place && each.name === target);
+      if (other && !listedKeys.has(name)) {
+        throw new TypeError(
+          `${key} cannot set ${name}, which is another parameter. Give it as ${other.key}.`,
+        );
+      }
+    }
+  }
+}
+
+/** Some documents tell operations on one path apart by a fixed query or a fragment. */
+function splitPath(path: string): [route: string, fixedQuery: string] {
+  const [route = "", fixedQuery = ""] = path.replace(/#.*/s, "").split("?");
+  return [route, fixedQuery];
 }
 
 /** Adds to the host's headers and cookies, and never replaces one. */
@@ -97,7 +118,7 @@ function withParameters(headers: Headers, values: Map<Parameter, unknown>): Head
   }
   if (cookies.length > 0) {
     const hostCookies = cookieNames(headers);
-    const added = cookies.filter(([name]) => !hostCookies.includes(name));
+    const added = cookies.filter(([name]) => !hostCookies.includes(decodeURIComponent(name)));
     headers.set("cookie", [headers.get("cookie"), joinPairs(added, "; ")].filter(Boolean).join("; "));
   }
   return headers;

@@ -27,7 +27,10 @@ export function isStyled(encoding: Fields): boolean {
 
 export const percentEncode: Encode = (text) => encodeURIComponent(text.toWellFormed());
 
-/** Leaves the reserved characters as they are, but for those that would end or change the value. */
+/**
+ * Leaves the reserved characters as they are, but for those that would end or change the value.
+ * `;` is one of those, since some servers split a query on it as on `&`.
+ */
 const encodeUnlessReserved: Encode = (text) =>
   percentEncode(text).replace(/%(?:3A|2F|3F|40|24|2C|25(?=[\dA-Fa-f]{2}))/g, decodeURIComponent);
 
