@@ -1,3 +1,4 @@
+import { knownEntry } from "../sources/options";
 import { MAX_TIMER_MS } from "../wire/messages";
 import { DEFAULT_LIMITS, type Limits } from "./limits";
 import type { CodeModeOptions } from "./types";
@@ -45,13 +46,6 @@ function refuse(name: string, expected: string, value: unknown): never {
   );
 }
 
-function checkKnown(what: string, name: string, known: object): void {
-  if (Object.hasOwn(known, name)) return;
-  throw new TypeError(
-    `codeModeTool: there is no ${what} "${name}". There are: ${Object.keys(known).join(", ")}.`,
-  );
-}
-
 function wholeNumber(name: string, value: number, min = 1, max = Number.MAX_SAFE_INTEGER): number {
   if (Number.isInteger(value) && value >= min && value <= max) return value;
   return refuse(
@@ -64,7 +58,7 @@ function wholeNumber(name: string, value: number, min = 1, max = Number.MAX_SAFE
 function resolveLimits(given: Partial<Limits> = {}): Limits {
   const limits = { ...DEFAULT_LIMITS };
   for (const [name, value] of Object.entries(given) as [keyof Limits, number | undefined][]) {
-    checkKnown("limit", name, DEFAULT_LIMITS);
+    knownEntry("codeModeTool limit", name, DEFAULT_LIMITS);
     if (value !== undefined)
       limits[name] = wholeNumber(`limits.${name}`, value, ...(LIMIT_RANGES[name] ?? []));
   }
@@ -75,8 +69,7 @@ function resolveLimits(given: Partial<Limits> = {}): Limits {
 export function resolveSettings(options: CodeModeOptions): Settings {
   if (!options?.tools) refuse("tools", "a record of tools", options?.tools);
   for (const [name, value] of Object.entries(options)) {
-    checkKnown("option", name, OPTION_TYPES);
-    const type = OPTION_TYPES[name as keyof CodeModeOptions];
+    const type = knownEntry("codeModeTool option", name, OPTION_TYPES);
     if (value !== undefined && (typeof value !== type || value === null))
       refuse(name, `of type ${type}`, value);
   }
