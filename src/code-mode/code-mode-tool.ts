@@ -1,4 +1,4 @@
-import { runError } from "../run/errors";
+import { runError } from "../run/run-error";
 import type { Emit } from "../run/trace";
 import { catalogOf } from "../tools/catalog";
 import type { CatalogEntry } from "../tools/types";

@@ -2,11 +2,14 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import type { SessionSnapshot } from "../durable/format";
 import type { Journal } from "../durable/journal";
 import type { Sessions } from "../durable/sessions";
-import { runError } from "../run/errors";
-import { type Reach, ReachFinder } from "../run/reach";
-import { Run } from "../run/run";
+import { bundleOf } from "../pool/bundles";
+import type { Reach, ReachFinder } from "../run/reach";
+import type { Run } from "../run/run";
+import { runError } from "../run/run-error";
 import type { Emit, Trace } from "../run/trace";
+import { once } from "../tools/lazy";
 import { type CatalogEntry, prepare } from "../tools/types";
+import { RUNTIME_BUNDLE } from "../wire/messages";
 import { Pools } from "./pools";
 import type { Settings } from "./settings";
 import type { ToolListing } from "./tool-listing";
@@ -35,6 +38,12 @@ export interface Job {
   /** Set for a run that is being resumed. */
   stored?: { journal: Journal; session: SessionSnapshot | undefined };
 }
+
+/** Loaded while the first isolate starts. */
+const lazily = {
+  reach: once(() => require("../run/reach") as typeof import("../run/reach")),
+  run: once(() => require("../run/run") as typeof import("../run/run")),
+};
 
 const MAX_NESTING = 4;
 const MAX_RERUN_DELAY_MS = 20;
@@ -77,7 +86,8 @@ export class Runner {
 
   /** Rejects only if the store does. */
   carryOut(job: Job): Promise<Report> {
-    this.#finder ??= new ReachFinder(this.#entries);
+    if (!this.#finder && !this.#disposed && !job.options.signal?.aborted) this.pools.at(0).startEarly();
+    this.#finder ??= new (lazily.reach().ReachFinder)(this.#entries);
     const reach = this.#finder.reachOf(job.code);
     const session = job.stored ? job.stored.session?.id : job.options.session;
     if (session !== undefined && session !== (job.options.session ?? session))
@@ -133,7 +143,7 @@ export class Runner {
       return { error: runError("limit", `Runs are nested more than ${MAX_NESTING} deep.`) };
     const journal = job.stored?.journal ?? this.#journalFor(job, reach, session);
     const self: Ancestor = { runner: this, parent: ancestry.getStore(), running: true };
-    const run = new Run({
+    const run = new (lazily.run().Run)({
       settings: this.#settings,
       entries: this.#entries,
       pool: this.pools.at(level),
@@ -146,8 +156,7 @@ export class Runner {
     });
     this.#active.add(run);
     run.start();
-    // While the first isolate starts, the host has time to load its validator.
-    this.#hasValidator ||= reach.bindings.some(([, index]) => prepare(this.#entries[index]?.tool));
+    if (!this.#hasValidator) this.#loadValidator(reach);
     await run.done;
     this.#active.delete(run);
     self.running = false;
@@ -163,6 +172,17 @@ export class Runner {
     }
     report.toolCalls = trace.records();
     return report;
+  }
+
+  /** While the first isolate starts, the host has time for this. But the isolate must get its runtime first. */
+  #loadValidator({ bindings }: Reach): void {
+    const load = (): void => {
+      this.#hasValidator ||= bindings.some(([, index]) => prepare(this.#entries[index]?.tool));
+    };
+    const building = bundleOf(RUNTIME_BUNDLE);
+    // A failure shows where the runtime or the validator is used.
+    if (typeof building === "string") load();
+    else building.then(load).catch(() => {});
   }
 
   /** Only a run that can pause keeps a journal. */

@@ -1,5 +1,5 @@
 import type { Attachment, PendingApproval, RunError, ToolCall } from "../code-mode/types";
-import { runError } from "../run/errors";
+import { runError } from "../run/run-error";
 import type { Call } from "../run/trace";
 import type { CatalogEntry } from "../tools/types";
 import { decode } from "../wire/codec";

@@ -1,5 +1,5 @@
 import type { Attachment, RunError } from "../code-mode/types";
-import { runError } from "../run/errors";
+import { runError } from "../run/run-error";
 import type { Call, Trace } from "../run/trace";
 import { decode, encode } from "../wire/codec";
 import { Op } from "../wire/messages";

@@ -1,6 +1,6 @@
 import type { Limits } from "../code-mode/limits";
 import type { RunError } from "../code-mode/types";
-import { runError } from "../run/errors";
+import { runError } from "../run/run-error";
 import { CodecError, decode } from "../wire/codec";
 import type { SessionSnapshot } from "./format";
 import { MemorySessions } from "./memory-sessions";

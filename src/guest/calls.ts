@@ -28,8 +28,10 @@ export function stub(name: string, index: number, onlySite: number | null): Stub
   return (...args) => {
     const site = onlySite ?? new RealError();
     try {
+      // A getter among the arguments may make a call of its own.
+      const text = encodeArguments(args, root);
       // Sent first, so that the host works on it while the promise is made.
-      send(Op.Call, index, encodeArguments(args, root));
+      send(Op.Call, index * 2 + (callCount % 2), text);
     } catch (error) {
       return new RealPromise((_, reject) => reject(failedCall(error, site)));
     }

@@ -2,6 +2,7 @@ import {
   apply,
   define,
   defineProperty,
+  getPrototypeOf,
   inherits,
   mapEach,
   mapGet,
@@ -50,7 +51,11 @@ async function follow(work: () => unknown, onValue: (value: unknown) => void): P
   try {
     const value = work();
     // With this, `await` does not consult a prototype that the program may have changed.
-    if (inherits(value, RealPromise) && (value as object).constructor !== RealPromise)
+    if (
+      value &&
+      getPrototypeOf(value) === RealPromise.prototype &&
+      (value as object).constructor !== RealPromise
+    )
       define(value as object, "constructor", RealPromise, false);
     onValue(await value);
   } catch (error) {

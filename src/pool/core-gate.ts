@@ -1,6 +1,3 @@
-// Taken now, so that a test's fake timers do not stop the pool.
-const { setTimeout } = globalThis;
-
 /** A run that lasts longer than this is not worth queueing behind. A brief one may meet a collection or a new VM. */
 const BRIEF_MS = 10;
 

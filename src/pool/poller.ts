@@ -22,7 +22,7 @@ let allowance = 0;
 
 /**
  * Looks at `channel` once in each turn of the event loop, until it has been quiet for a moment. That
- * answers sooner than a doorbell would, and never holds up the host's other work.
+ * answers sooner than a doorbell would, and lets the host's other work go on.
  */
 export function watch(channel: Pollable): void {
   awake.add(channel);

@@ -47,6 +47,11 @@ export class Pool implements IsolateOwner {
     return this.#queue.size > 0;
   }
 
+  /** Starts an isolate for a request that is about to come. If that fails, the request will find out why. */
+  startEarly(): void {
+    this.#grow(1);
+  }
+
   request(applicant: Applicant): void {
     if (this.#idle.length > 0 && !this.hasQueue && this.#gate.isOpen()) {
       this.#assign(applicant);
@@ -157,9 +162,9 @@ export class Pool implements IsolateOwner {
     this.#takeNext()?.onRefused("crash", `The sandbox could not start: ${reason}`);
   }
 
-  #grow(): void {
+  #grow(wanted = 0): void {
     while (
-      this.#starting < Math.min(this.#queue.size, MAX_STARTING) &&
+      this.#starting < Math.min(this.#queue.size + wanted, MAX_STARTING) &&
       this.#isolates.size < this.#options.size
     ) {
       try {
@@ -169,6 +174,7 @@ export class Pool implements IsolateOwner {
         this.#starting++;
         this.#spawned++;
       } catch (error) {
+        if (!this.hasQueue) return;
         this.#failNext((error as Error).message);
       }
     }

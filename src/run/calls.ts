@@ -32,6 +32,14 @@ export interface CallsOwner {
 const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
 
+/** An async handler that awaited nothing need not wait for the event loop. A lazy promise has its own `then`. */
+function unwrapIfSettled(value: unknown): unknown {
+  if (!(value instanceof Promise) || value.then !== Promise.prototype.then) return value;
+  if (Bun.peek.status(value) !== "rejected") return Bun.peek(value);
+  value.catch(() => {});
+  throw Bun.peek(value);
+}
+
 /** Takes each call through validation, approval and its handler, and sends the result back. */
 export class Calls {
   readonly #owner: CallsOwner;
@@ -142,11 +150,7 @@ export class Calls {
       const returned = isSchemaTool(tool)
         ? tool.handler(call.input, this.#owner.callContext)
         : tool.handler(...(call.input as unknown[]));
-      // An async handler that awaited nothing need not wait for the event loop.
-      const value =
-        returned instanceof Promise && Bun.peek.status(returned) === "fulfilled"
-          ? Bun.peek(returned)
-          : returned;
+      const value = unwrapIfSettled(returned);
       if (!isThenable(value)) {
         this.#succeed(call, value);
         return;

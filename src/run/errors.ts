@@ -1,21 +1,9 @@
-import type { ErrorKind, RunError } from "../code-mode/types";
+import type { RunError } from "../code-mode/types";
 import { CodecError, encode, type ValueLimits } from "../wire/codec";
 import { lineAt, PROGRAM_FRAME } from "../wire/lines";
 import { Failure, type FailureReport, ProtocolError, type Rejection } from "../wire/messages";
 import { decodeLines, show } from "./log";
-
-const NAMES: Record<ErrorKind, string> = {
-  input: "InputError",
-  syntax: "SyntaxError",
-  thrown: "Error",
-  timeout: "TimeoutError",
-  memory: "MemoryError",
-  aborted: "AbortError",
-  deadlock: "DeadlockError",
-  limit: "LimitError",
-  busy: "BusyError",
-  crash: "CrashError",
-};
+import { runError } from "./run-error";
 
 const MAX_MESSAGE_CHARS = 16_384;
 const TOP_FRAME = /^(?: +at |[^@\n]*@).*/m;
@@ -23,10 +11,6 @@ const NATIVE_FRAME = /\[native code\]|\((?:unknown|native)/;
 /** Other fields stay on the host: an HTTP client's error holds its credentials. */
 const FIELDS_THAT_CROSS = ["code", "status", "body"];
 const REJECTION_LIMITS: ValueLimits = { maxValueChars: 2 ** 20, maxValueDepth: 64 };
-
-export function runError(kind: ErrorKind, message: string): RunError {
-  return { kind, name: NAMES[kind], message };
-}
 
 export function memoryError(limitMb: number): RunError {
   return runError(

@@ -10,10 +10,11 @@ import { type Message, Op, PARSER_BUNDLE, ProtocolError, RunFlag } from "../wire
 import { CallContext } from "./call-context";
 import { Calls, type CallsOwner } from "./calls";
 import { Deadline } from "./deadline";
-import { errorOfFailure, memoryError, runError } from "./errors";
+import { errorOfFailure, memoryError } from "./errors";
 import { GuestTimers } from "./guest-timers";
 import { awaitBundles, launch, type Program, sendBundle } from "./launch";
 import { RunLog } from "./log";
+import { runError } from "./run-error";
 import { type Emit, Trace } from "./trace";
 
 export interface RunSetup {
@@ -243,9 +244,10 @@ export class Run implements Applicant, Tenant, CallsOwner {
     this.#withBundles([PARSER_BUNDLE], () => sendBundle(this.#isolate as Isolate, PARSER_BUNDLE));
   }
 
-  #onCall(toolIndex: number, text: string): void {
-    const entry = this.#setup.entries[toolIndex];
-    if (entry === undefined) throw new ProtocolError("a call names no tool");
+  #onCall(id: number, text: string): void {
+    const entry = this.#setup.entries[id >>> 1];
+    if (entry === undefined || id % 2 !== this.trace.calls.length % 2)
+      throw new ProtocolError("a call is out of place");
     const { maxCalls } = this.limits;
     if (this.trace.calls.length >= maxCalls) {
       this.stop(runError("limit", `The program made more than the limit of ${maxCalls} tool calls.`));

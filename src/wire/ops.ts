@@ -1,7 +1,7 @@
 // Every kind of message. Each carries one number, `id`, and one text.
 
 // Host to isolate.
-/** Code that the isolate keeps: its name, a newline, then the code. */
+/** Code that the isolate keeps: its name, a newline, then the code. The first is the runtime, and has no name. */
 export const Bundle = 1;
 /** Loads the guest module that the text names. */
 export const Module = 2;
@@ -13,6 +13,7 @@ export const State = 4;
 export const Tape = 5;
 /** The model's text as JSON; `id` is a sum of `RunFlag`s. */
 export const Run = 6;
+/** From here to `Reject`, `id` is the number of a call. */
 export const Resolve = 7;
 /** The next items of the long list in a call's result. A `Rest` completes them; a `Resolve` or `Reject` voids them. */
 export const Portion = 8;
@@ -25,7 +26,10 @@ export const Fire = 11;
 export const Ready = 12;
 export const StartFailed = 13;
 export const NeedParser = 14;
-/** `id` is the tool's index, and the text its arguments. Both sides number a run's calls from 0. */
+/**
+ * The text is the arguments. Both sides number a run's calls from 0. `id` is twice the tool's index, plus the
+ * last bit of that number as a check.
+ */
 export const Call = 15;
 export const Log = 16;
 export const LogFull = 17;

@@ -5,6 +5,8 @@ const ANSWER_MS = 0.005;
 /** The same if it must first wake up. */
 const WAKING_MS = 0.2;
 const MAX_SKIPPED_WAITS = 128;
+/** The first spin has to be compiled, which a process's first run should not wait for. */
+const FIRST_WAITS = 4;
 const HAS_SECOND_CORE = navigator.hardwareConcurrency > 1;
 
 /** Decides whether a wait begins by spinning. Spins that do not pay become rarer and rarer. */
@@ -12,7 +14,7 @@ class Backoff {
   readonly #limitMs: number;
   #penalty = 0;
   /** Both must pass: waits may come seconds apart, or hundreds in a millisecond. */
-  #waitsToSkip = 0;
+  #waitsToSkip = FIRST_WAITS;
   #resumesAt = 0;
   #forgivesAt = 0;
 

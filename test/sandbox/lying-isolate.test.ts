@@ -18,7 +18,8 @@ describe("an isolate that has been taken over", () => {
 
   test.each([
     ["an unknown kind of message", [99, 0, ""]],
-    ["a call to no tool", [Op.Call, 99, "[]"]],
+    ["a call to no tool", [Op.Call, 98, "[]"]],
+    ["a call out of turn", [Op.Call, 1, "[]"]],
     ["a call with no list of arguments", [Op.Call, 0, "{}"]],
     ["a result that is no value", [Op.Returned, 0, '!["ref",0]']],
     ["an end with no outcome", [Op.End, 1, ""]],
@@ -36,7 +37,7 @@ describe("an isolate that has been taken over", () => {
       guarded: plain(() => ran.push(2), { needsApproval: true }),
     };
     const tool = make({ tools, toolWhitelist: ["echo", "guarded"] });
-    const calls = [0, 1, 2, 3, 4, 5, 6].map((index) => [[Op.Call, index, "[]"]]);
+    const calls = [0, 1, 2, 3, 4, 5, 6].map((index) => [[Op.Call, index * 2, "[]"]]);
     const results = await withLyingIsolates(() => Promise.all(calls.map((c) => tool.run(JSON.stringify(c)))));
     expect(results.flatMap(({ toolCalls }) => toolCalls.map(({ name }) => name)).sort()).toEqual([
       "echo",

@@ -21,6 +21,30 @@ describe.each(backends)("running programs on %s", (backend) => {
     expect(await tool.handler({ code: 'await echo("secret"); return 1' })).toBe('{"ok":true,"result":1}');
   });
 
+  test("a lazy promise gives what its `then` does, from a tool or a program", async () => {
+    class Lazy extends Promise {
+      constructor() {
+        super((resolve) => resolve(null));
+      }
+      // biome-ignore lint/suspicious/noThenProperty: as in the OpenAI and Anthropic SDKs
+      then(onValue) {
+        onValue("lazy");
+      }
+    }
+    const tool = make({ tools: { lazy: plain(() => new Lazy()) } });
+    expect(await resultOf(tool, "return await lazy()")).toBe("lazy");
+    expect(await resultOf(tool, `${Lazy}; return new Lazy()`)).toBe("lazy");
+    expect(await resultOf(tool, `${Lazy}; return [new Lazy()]`)).toEqual(["lazy"]);
+  });
+
+  test("async handlers that await nothing settle in the order of their calls", async () => {
+    const tool = make({
+      tools: { good: plain(async () => "good"), bad: plain(() => Promise.reject("bad")) },
+    });
+    expect(await resultOf(tool, "return Promise.race([bad(), good()]).catch((e) => e.message)")).toBe("bad");
+    expect(await resultOf(tool, "return Promise.race([good(), bad().catch(() => {})])")).toBe("good");
+  });
+
   test("bad input is a result, not a rejection", async () => {
     for (const input of [undefined, null, {}, { code: 5 }, { code: " " }, "return 1"]) {
       expect(JSON.parse(await tool.handler(input)).error.kind).toBe("input");

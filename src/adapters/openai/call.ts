@@ -1,4 +1,4 @@
-import { runError } from "../../run/errors";
+import { runError } from "../../run/run-error";
 import { answerFor } from "../common/answer";
 import type { AgentTool, Answer, SdkCall } from "../common/types";
 

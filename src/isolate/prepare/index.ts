@@ -13,7 +13,7 @@ const withTree = () => require("./rewrite") as typeof import("./rewrite");
 /** Set if the last program was TypeScript, whose lines move. An isolate has one program at a time. */
 let stripped: Stripped | undefined;
 
-/** Turns the model's text into the body of an async function. None of the text is run. */
+/** Turns the model's text into the body of a function. None of the text is run. */
 export default function prepare(text: string): Prepared {
   stripped = undefined;
   try {

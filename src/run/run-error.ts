@@ -1,0 +1,18 @@
+import type { ErrorKind, RunError } from "../code-mode/types";
+
+const NAMES: Record<ErrorKind, string> = {
+  input: "InputError",
+  syntax: "SyntaxError",
+  thrown: "Error",
+  timeout: "TimeoutError",
+  memory: "MemoryError",
+  aborted: "AbortError",
+  deadlock: "DeadlockError",
+  limit: "LimitError",
+  busy: "BusyError",
+  crash: "CrashError",
+};
+
+export function runError(kind: ErrorKind, message: string): RunError {
+  return { kind, name: NAMES[kind], message };
+}
