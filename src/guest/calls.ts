@@ -65,12 +65,17 @@ function addPortion(waiter: Waiter, items: unknown): void {
   waiter[3][waiter[3].length++] = items;
 }
 
-function completed(waiter: Waiter, { 0: key, 1: value }: Rest): unknown {
-  addPortion(waiter, key === null ? value : (value as Record<string, unknown>)[key]);
-  const list = apply(flat, waiter[3], []);
-  if (key === null) return list;
-  define(value as object, key, list, true);
-  return value;
+function completed(waiter: Waiter, rest: Rest): unknown {
+  const { 0: path } = rest;
+  let holder = rest as unknown as Record<string, unknown>;
+  let key = "1";
+  for (let i = 0; i < path.length; i++) {
+    holder = holder[key] as Record<string, unknown>;
+    key = path[i] as string;
+  }
+  addPortion(waiter, holder[key]);
+  holder[key] = apply(flat, waiter[3], []);
+  return rest[1];
 }
 
 function toolError({ name, message, overLimit, fields }: Rejection): Error {

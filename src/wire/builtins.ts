@@ -101,8 +101,9 @@ export function inherits(value: unknown, type: { prototype: unknown }): boolean 
   return apply(isAncestorOf, type.prototype, [value]);
 }
 
-/** `Object.keys` and `Object.values` hold a string for every index at once, which can fill the memory. */
+/** `Object.keys` is quicker on a short array. On a long one its strings, all held at once, can fill the memory. */
 export function countKeys(array: unknown[]): number {
+  if (array.length < 256) return keys(array).length;
   let count = 0;
   for (const _ in array) count++;
   return count;

@@ -33,10 +33,15 @@ import {
 } from "./builtins";
 import type { Walk } from "./encoder";
 
-/**
- * The node for a Date, Map, Set, RegExp, Error, buffer, view or boxed primitive; else undefined.
- */
+/** The node for a Date, Map, Set, RegExp, Error, buffer, view or boxed primitive; else undefined. */
 export function encodeBuiltin(value: object, walk: Walk, depth: number): string | undefined {
+  // Rows are full of dates, which are spared the closures below.
+  return inherits(value, RealDate)
+    ? `["Date",${stringify(apply(getTime, value, []))}]`
+    : encodeRarer(value, walk, depth);
+}
+
+function encodeRarer(value: object, walk: Walk, depth: number): string | undefined {
   const is = (type: { prototype: unknown }): boolean => inherits(value, type);
 
   function bytesNode(buffer: ArrayBuffer, offset: number, size: number): string {
@@ -91,7 +96,6 @@ export function encodeBuiltin(value: object, walk: Walk, depth: number): string 
   const boxNode = (unbox: () => unknown): string =>
     `["box",${walk.child(apply(unbox, value, []), "valueOf()", depth)}]`;
 
-  if (is(RealDate)) return `["Date",${stringify(apply(getTime, value, []))}]`;
   if (isView(value)) return viewNode();
   if (is(RealMap)) return collectionNode("Map");
   if (is(RealSet)) return collectionNode("Set");

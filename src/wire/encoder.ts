@@ -67,6 +67,7 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
   let problem = "";
   let overLimit = false;
   let path = "";
+  const walk: Walk = { child, spend };
 
   function spend(chars: number): boolean {
     size += chars;
@@ -137,7 +138,7 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
     const prototype: object | null = getPrototypeOf(value);
     if (prototype === objectPrototype || prototype === null)
       return visitFields(value as Fields, plain, depth);
-    const node = encodeBuiltin(value, { child, spend }, depth);
+    const node = encodeBuiltin(value, walk, depth);
     if (node !== undefined) return problem ? "" : node;
     return visitForeign(value, hiddenState(value, prototype, plain), depth);
   }

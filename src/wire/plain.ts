@@ -44,8 +44,9 @@ function measureObject(
   if (prototype !== objectPrototype && prototype !== null) return -1;
   for (const key in object) {
     const field = object[key];
+    room -= key.length;
     if (typeof field === "object") seen ??= privateSet();
-    room = measurePlain(field, room - key.length, depth - 1, seen);
+    room = typeof field === "string" ? room - field.length : measurePlain(field, room, depth - 1, seen);
     if (room < 0) break;
   }
   return room;

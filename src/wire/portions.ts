@@ -2,22 +2,22 @@ import { countKeys } from "./builtins";
 import type { ValueLimits } from "./codec";
 import { measurePlain } from "./plain";
 
-/** The text of a `Rest` message: the field that holds the list, if any, and the value with the list's last items. */
-export type Rest = [key: string | null, value: unknown];
+/** The text of a `Rest` message: the path to the list, and the value with the list's last items in its place. */
+export type Rest = [path: string[], value: unknown];
+
+type Fields = Record<string, unknown>;
 
 const MIN_ITEMS = 64;
-const MAX_FIELDS_SEARCHED = 16;
+const MAX_FIELDS_SEARCHED = 32;
 /** Of strings and keys. Other values count as `ITEM_CHARS` an item. */
 const PORTION_CHARS = 12_000;
 const ITEM_CHARS = 8;
 /** The rest waits until all is checked, so that a value which is refused does not first fill the guest's memory. */
 const MAX_UNCHECKED_CHARS = 2 ** 19;
 
-const isLongList = (value: unknown): value is unknown[] => Array.isArray(value) && value.length >= MIN_ITEMS;
-
 /**
  * Sends most of a long list ahead, as JSON arrays, so that the guest parses one while the host writes the next.
- * The list is `value` or one of its fields. Gives the text of the `Rest`, and the length of all the texts.
+ * The list is `value`, or lies in its first few fields. Gives the text of the `Rest`, and the length of all the texts.
  * Gives undefined if `value` has no such list or turns out not to be plain: it must then be encoded whole.
  */
 export function sendPortions(
@@ -25,14 +25,16 @@ export function sendPortions(
   limits: ValueLimits,
   send: (text: string) => void,
 ): { text: string; chars: number } | undefined {
-  const key = isLongList(value) ? null : keyOfLongList(value);
-  if (key === undefined) return undefined;
-  const list = (key === null ? value : (value as Record<string, unknown>)[key]) as unknown[];
-  const around = (items: unknown[]): unknown =>
-    key === null ? items : { ...(value as object), [key]: items };
-  const seen = new Set([value, list] as object[]);
+  const path = pathToLongList(value, { fields: MAX_FIELDS_SEARCHED });
+  if (path === undefined) return undefined;
+  const holders = [value as Fields];
+  for (const key of path) holders.push(holders.at(-1)?.[key] as Fields);
+  const list = holders.at(-1) as unknown as unknown[];
+  const around = (items: unknown): unknown =>
+    path.reduceRight((inner, key, level) => ({ ...holders[level], [key]: inner }), items);
+  const seen = new Set<object>(holders);
   let room = measurePlain(around([]), limits.maxValueChars, limits.maxValueDepth, seen);
-  const depth = limits.maxValueDepth - (key === null ? 1 : 2);
+  const depth = limits.maxValueDepth - holders.length;
   let chars = 0;
   const held: string[] = [];
   let portion: unknown[] = [];
@@ -54,20 +56,21 @@ export function sendPortions(
   }
   // This finds named properties. It is slow, so it comes last, while the guest has work.
   if (room < 0 || countKeys(list) !== list.length) return undefined;
-  const text = JSON.stringify([key, around(portion)] satisfies Rest);
+  const text = JSON.stringify([path, around(portion)] satisfies Rest);
   chars += text.length;
   if (chars > limits.maxValueChars) return undefined;
   for (const checked of held) send(checked);
   return { text, chars };
 }
 
-function keyOfLongList(value: unknown): string | undefined {
-  if (typeof value !== "object" || value === null || Object.getPrototypeOf(value) !== Object.prototype)
-    return undefined;
-  let searched = 0;
+function pathToLongList(value: unknown, budget: { fields: number }): string[] | undefined {
+  if (typeof value !== "object" || value === null) return undefined;
+  if (Array.isArray(value)) return value.length >= MIN_ITEMS ? [] : undefined;
+  if (Object.getPrototypeOf(value) !== Object.prototype) return undefined;
   for (const key in value) {
-    if (isLongList(value[key as never])) return key;
-    if (++searched === MAX_FIELDS_SEARCHED) break;
+    if (budget.fields-- <= 0) break;
+    const path = pathToLongList((value as Fields)[key], budget);
+    if (path) return [key, ...path];
   }
   return undefined;
 }

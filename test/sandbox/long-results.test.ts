@@ -12,6 +12,10 @@ const LONG_RESULTS = {
   "a list of lists": () => rows(3000).map(({ id }) => [[id], []]),
   "a list of numbers": () => Array.from({ length: 20_000 }, (_, n) => n / 3),
   "a list among other fields": () => ({ total: 1, items: rows(3000), more: rows(3000), next: null }),
+  "a list deep inside": () => ({
+    ok: true,
+    data: { few: [1], users: { nodes: rows(3000), end: "x" }, n: 1 },
+  }),
   "a list named __proto__": () => ({ ["__proto__"]: rows(3000) }),
   "a Date at the end": () => endingIn(new Date(5)),
   "undefined at the end": () => endingIn(undefined),
@@ -43,6 +47,13 @@ describe.each(backends)("a tool's long result on %s", (backend) => {
     expect(await resultOf(giving(page), "const p = await get(); return p.first === p.items[2999]")).toBe(
       true,
     );
+  });
+
+  test("keeps a reference to an object on the way to the list", async () => {
+    const data = { items: rows(3000) };
+    data.items[2999].owner = data;
+    const code = "const { data } = await get(); return data === data.items[2999].owner";
+    expect(await resultOf(giving({ data }), code)).toBe(true);
   });
 
   test("parallel calls each get their own", async () => {
