@@ -1,7 +1,7 @@
 import { apply, define, flat, keys, makeError, parse, RealError, RealPromise } from "../wire/builtins";
 import { decode } from "../wire/decoder";
 import { Op, type Rejection } from "../wire/messages";
-import type { Rest } from "../wire/portions";
+import type { Rest } from "../wire/shortcuts";
 import { encodeArguments, markAsLimit, send } from "./bridge";
 import { type CallSite, failedCall } from "./outcome";
 
@@ -53,7 +53,8 @@ export function deliver(op: number, id: number, text: string): void {
       return;
     }
     if (op === Op.Reject) throw toolError(decode(text) as Rejection);
-    resolve(op === Op.Rest ? completed(waiter, parse(text)) : decode(text));
+    if (op === Op.Text) resolve(text);
+    else resolve(op === Op.Rest ? completed(waiter, parse(text)) : decode(text));
   } catch (error) {
     reject(failedCall(error, site));
   }

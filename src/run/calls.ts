@@ -5,7 +5,7 @@ import { ToolImage } from "../tools/image";
 import { isSchemaTool, type ToolCallContext } from "../tools/types";
 import { encode } from "../wire/codec";
 import { Op } from "../wire/messages";
-import { sendPortions } from "../wire/portions";
+import { type Shortcut, takeShortcut } from "../wire/shortcuts";
 import { ApprovalError, askLive, denied, freezeInput, isApprovalNeeded, thawInput } from "./approvals";
 import { rejectionOf } from "./errors";
 import type { Call, Trace } from "./trace";
@@ -173,20 +173,22 @@ export class Calls {
   #succeed(call: Call, value: unknown): void {
     const owner = this.#owner;
     if (owner.ended) return;
-    let rest: ReturnType<typeof sendPortions>;
+    let shortcut: Shortcut | undefined;
     let text: string;
     try {
       // A journal keeps each result as one text.
-      if (typeof value === "object" && !owner.journal)
-        rest = sendPortions(value, owner.limits, (portion) => owner.deliver(Op.Portion, call.id, portion));
-      text = rest?.text ?? this.#encodeResult(call, value);
+      if (!owner.journal)
+        shortcut = takeShortcut(value, owner.limits, (portion) =>
+          owner.deliver(Op.Portion, call.id, portion),
+        );
+      text = shortcut?.text ?? this.#encodeResult(call, value);
     } catch (error) {
       this.#fail(call, error);
       return;
     }
     if (owner.ended) return;
-    this.#settle(call, rest ? Op.Rest : Op.Resolve, text, undefined);
-    this.#trace.noteReturned(call, value, rest?.chars ?? text.length);
+    this.#settle(call, shortcut?.op ?? Op.Resolve, text, undefined);
+    this.#trace.noteReturned(call, value, shortcut?.chars ?? text.length);
   }
 
   /** Images leave the result, and become the run's attachments. */

@@ -15,40 +15,42 @@ export const Tape = 5;
 export const Run = 6;
 /** From here to `Reject`, `id` is the number of a call. */
 export const Resolve = 7;
+/** A result that is a string, as it is. */
+export const Text = 8;
 /** The next items of the long list in a call's result. A `Rest` completes them; a `Resolve` or `Reject` voids them. */
-export const Portion = 8;
-export const Rest = 9;
-export const Reject = 10;
-export const Fire = 11;
+export const Portion = 9;
+export const Rest = 10;
+export const Reject = 11;
+export const Fire = 12;
 
 // Isolate to host.
 /** `id` is the resident size in KB. */
-export const Ready = 12;
-export const StartFailed = 13;
-export const NeedParser = 14;
+export const Ready = 13;
+export const StartFailed = 14;
+export const NeedParser = 15;
 /**
  * The text is the arguments. Both sides number a run's calls from 0. `id` is twice the tool's index, plus the
  * last bit of that number as a check.
  */
-export const Call = 15;
-export const Log = 16;
-export const LogFull = 17;
+export const Call = 16;
+export const Log = 17;
+export const LogFull = 18;
 /** The text is the delay in ms. */
-export const SetTimer = 18;
-export const ClearTimer = 19;
+export const SetTimer = 19;
+export const ClearTimer = 20;
 /** The program waits; `id` counts the results and timers that it has been given. The host sends it to ask for these. */
-export const Idle = 20;
-export const Returned = 21;
+export const Idle = 21;
+export const Returned = 22;
 /** `id` is a `Failure`. Calls in flight may still follow. */
-export const Failed = 22;
+export const Failed = 23;
 /** The run is over. `id` is the resident size in KB, or 0 if the isolate is spent. The host sends it to pause one. */
-export const End = 23;
+export const End = 24;
 
 // Between the pump and the guest's runtime only.
-export const Start = 24;
+export const Start = 25;
 /** The program's function returned or threw. */
-export const Settled = 25;
+export const Settled = 26;
 /** Nothing more will happen: asks for the outcome. */
-export const Finish = 26;
-export const Native = 27;
-export const Rehearse = 28;
+export const Finish = 27;
+export const Native = 28;
+export const Rehearse = 29;

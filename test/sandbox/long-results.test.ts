@@ -36,6 +36,11 @@ describe.each(backends)("a tool's long result on %s", (backend) => {
     expect(Object.keys(result)).toEqual(Object.keys(value));
   });
 
+  test.each(["", "!", '\ufeff\0"\\n\r\n é漢😀', "\ud800"])("a text of %j arrives as it is", async (piece) => {
+    for (const text of [piece, piece.repeat(120_000)])
+      expect((await resultOf(giving(text), "return await get()")) === text).toBe(true);
+  });
+
   test("keeps references between its ends, and to what holds it", async () => {
     const items = rows(3000);
     const tool = giving(items);

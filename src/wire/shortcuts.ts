@@ -1,5 +1,7 @@
+// Quicker ways for a tool's result to reach the guest than as one encoded text.
 import { countKeys } from "./builtins";
 import type { ValueLimits } from "./codec";
+import { Op } from "./messages";
 import { measurePlain } from "./plain";
 
 /** The text of a `Rest` message: the path to the list, and the value with the list's last items in its place. */
@@ -7,6 +9,15 @@ export type Rest = [path: string[], value: unknown];
 
 type Fields = Record<string, unknown>;
 
+/** The message that ends a result, and the length of all its texts. */
+export interface Shortcut {
+  op: number;
+  text: string;
+  chars: number;
+}
+
+/** JSON writes a character as six at most. */
+const MAX_ESCAPE_CHARS = 6;
 const MIN_ITEMS = 64;
 const MAX_FIELDS_SEARCHED = 32;
 /** Of strings and keys. Other values count as `ITEM_CHARS` an item. */
@@ -15,16 +26,26 @@ const ITEM_CHARS = 8;
 /** The rest waits until all is checked, so that a value which is refused does not first fill the guest's memory. */
 const MAX_UNCHECKED_CHARS = 2 ** 19;
 
+/** Undefined if `value` must be encoded whole, even though portions of it may have been sent. */
+export function takeShortcut(
+  value: unknown,
+  limits: ValueLimits,
+  sendPortion: (text: string) => void,
+): Shortcut | undefined {
+  if (typeof value !== "string") return sendPortions(value, limits, sendPortion);
+  const fits = (value.length + 1) * MAX_ESCAPE_CHARS <= limits.maxValueChars;
+  return fits && value.isWellFormed() ? { op: Op.Text, text: value, chars: value.length } : undefined;
+}
+
 /**
- * Sends most of a long list ahead, as JSON arrays, so that the guest parses one while the host writes the next.
- * The list is `value`, or lies in its first few fields. Gives the text of the `Rest`, and the length of all the texts.
- * Gives undefined if `value` has no such list or turns out not to be plain: it must then be encoded whole.
+ * Sends most of a long list of plain data ahead, as JSON arrays, so that the guest parses one while the host
+ * writes the next. The list is `value`, or lies in its first few fields.
  */
-export function sendPortions(
+function sendPortions(
   value: unknown,
   limits: ValueLimits,
   send: (text: string) => void,
-): { text: string; chars: number } | undefined {
+): Shortcut | undefined {
   const path = pathToLongList(value, { fields: MAX_FIELDS_SEARCHED });
   if (path === undefined) return undefined;
   const holders = [value as Fields];
@@ -60,7 +81,7 @@ export function sendPortions(
   chars += text.length;
   if (chars > limits.maxValueChars) return undefined;
   for (const checked of held) send(checked);
-  return { text, chars };
+  return { op: Op.Rest, text, chars };
 }
 
 function pathToLongList(value: unknown, budget: { fields: number }): string[] | undefined {
