@@ -5,7 +5,7 @@ import { type Backend, codeModeTool } from "../src";
 import { median } from "./median";
 import { plainTools } from "./runs/ours";
 import { privateMb } from "./runs/private-memory";
-import { WORKLOADS } from "./runs/workloads";
+import { tools, WORKLOADS } from "./runs/workloads";
 
 const CALLERS = 32;
 const RUNS_A_CALLER = 100;
@@ -25,7 +25,7 @@ async function underLoad(
   body: string,
   poolSize = 8,
 ): Promise<{ runsASecond: number; idleMb: number }> {
-  await using tool = codeModeTool({ backend, poolSize, tools: plainTools });
+  await using tool = codeModeTool({ backend, poolSize, tools: plainTools(tools) });
   let serial = 0;
   async function caller(): Promise<void> {
     for (let run = 0; run < RUNS_A_CALLER; run++) {

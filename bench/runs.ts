@@ -1,9 +1,8 @@
-// The six workloads, beside the peers: bun bench/runs.ts [--rounds 3] [--busy] [--only side,side] [--json file]
+// The workloads, beside the peers: bun bench/runs.ts [--rounds 3] [--other] [--busy] [--only side,side] [--json file]
 
 import { parseArgs } from "node:util";
 import { median } from "./median";
 import type { Measured, Pace } from "./runs/measure";
-import { WORKLOADS, type Workload } from "./runs/workloads";
 
 export type Medians = Record<Pace, Record<string, Record<string, number>>>;
 
@@ -11,12 +10,14 @@ const { values: options } = parseArgs({
   options: {
     rounds: { type: "string", default: "3" },
     ms: { type: "string", default: "300" },
+    other: { type: "boolean" },
     busy: { type: "boolean" },
     only: { type: "string" },
     json: { type: "string" },
   },
 });
 
+const set = options.other ? "other-workloads" : "workloads";
 const bun = process.execPath;
 const node = Bun.which(process.env.NODE_24 ?? "node");
 const sides: Record<string, [runtime: string, module: string, argument: string]> = {
@@ -40,21 +41,28 @@ const rounds: Record<string, Measured[]> = {};
 for (let round = 0; round < Number(options.rounds); round++) {
   for (const [name, [runtime, ...side]] of chosen) {
     rounds[name] ??= [];
-    rounds[name].push(
-      await Bun.$`${runtime} ${import.meta.dir}/runs/measure.ts ${side} ${options.ms}`.json(),
-    );
+    // Node can crash as it exits with isolated-vm loaded, when its figures are already out.
+    const { stdout, stderr } =
+      await Bun.$`${runtime} ${import.meta.dir}/runs/measure.ts ${side} ${options.ms} ${set}`
+        .quiet()
+        .nothrow();
+    if (stdout.length === 0) throw new Error(`${name} failed: ${stderr}`);
+    rounds[name].push(JSON.parse(stdout.toString()));
   }
 }
 
 const medians: Medians = { paced: {}, "back to back": {} };
-for (const workload of Object.keys(WORKLOADS) as Workload[]) {
-  const values = Object.values(rounds).flatMap((all) => all.map((round) => round[workload].value));
+for (const workload of Object.keys((await import(`./runs/${set}.ts`)).WORKLOADS)) {
+  const values = Object.values(rounds).flatMap((all) => all.map((round) => round[workload]?.value));
   if (!values.every((value) => Bun.deepEquals(value, values[0]))) {
     throw new Error(`The sides disagree on "${workload}": ${JSON.stringify(values)}`);
   }
   for (const pace of Object.keys(medians) as Pace[]) {
     medians[pace][workload] = Object.fromEntries(
-      Object.entries(rounds).map(([name, all]) => [name, median(all.map((round) => round[workload][pace]))]),
+      Object.entries(rounds).map(([name, all]) => [
+        name,
+        median(all.map((round) => round[workload]?.[pace] as number)),
+      ]),
     );
   }
 }

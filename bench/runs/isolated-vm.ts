@@ -1,8 +1,8 @@
 import ivm from "isolated-vm";
-import { type Sandbox, tools } from "./workloads.ts";
+import type { Sandbox, Tools } from "./workloads.ts";
 
 /** One pooled isolate, and a context for each run. Values cross as JSON, which is quicker than its copying. */
-export default function open(): Sandbox {
+export default function open(tools: Tools): Sandbox {
   const isolate = new ivm.Isolate({ memoryLimit: 64 });
   // Node can crash if it exits with an isolate alive.
   process.on("exit", () => isolate.dispose());

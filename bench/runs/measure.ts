@@ -1,13 +1,14 @@
-// Times one side, in a process of its own, under Bun or Node: measure.ts <module> <argument> <ms a workload>
+// Times one side, in a process of its own, under Bun or Node: measure.ts <module> <argument> <ms a workload> <set>
 import { setTimeout as sleep } from "node:timers/promises";
 import { measure } from "mitata";
-import { type Sandbox, WORKLOADS, type Workload } from "./workloads.ts";
+import type { Sandbox } from "./workloads.ts";
 
 export type Pace = "paced" | "back to back";
-export type Measured = Record<Workload, { value: unknown } & Record<Pace, number>>;
+export type Measured = Record<string, { value: unknown } & Record<Pace, number>>;
 
-const [module, argument, budget] = process.argv.slice(2);
-const sandbox: Sandbox = await (await import(`./${module}.ts`)).default(argument);
+const [module, argument, budget, set] = process.argv.slice(2);
+const { tools, WORKLOADS }: typeof import("./workloads.ts") = await import(`./${set}.ts`);
+const sandbox: Sandbox = await (await import(`./${module}.ts`)).default(tools, argument);
 const budgetMs = Number(budget);
 let runs = 0;
 
@@ -26,11 +27,11 @@ async function medianMs(body: string, pace: Pace): Promise<number> {
   return p50 / 1e6;
 }
 
-const measured: Partial<Measured> = {};
+const measured: Measured = {};
 for (const [name, body] of Object.entries(WORKLOADS)) {
   const value = await sandbox(body);
   for (const start = performance.now(); performance.now() - start < budgetMs / 2; ) await sandbox(body);
-  measured[name as Workload] = {
+  measured[name] = {
     value,
     paced: await medianMs(body, "paced"),
     "back to back": await medianMs(body, "back to back"),

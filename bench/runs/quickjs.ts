@@ -1,8 +1,8 @@
 import { getQuickJS } from "quickjs-emscripten";
-import { type Sandbox, tools } from "./workloads.ts";
+import type { Sandbox, Tools } from "./workloads.ts";
 
 /** On the caller's thread: one runtime with a memory limit and a deadline, and a context for each run. */
-export default async function open(): Promise<Sandbox> {
+export default async function open(tools: Tools): Promise<Sandbox> {
   let deadline = 0;
   const runtime = (await getQuickJS()).newRuntime();
   runtime.setMemoryLimit(64 * 2 ** 20);

@@ -1,7 +1,7 @@
 import { run } from "run";
-import { type Sandbox, tools } from "./workloads.ts";
+import type { Sandbox, Tools } from "./workloads.ts";
 
-export default function open(): Sandbox {
+export default function open(tools: Tools): Sandbox {
   const prelude = `const { ${Object.keys(tools)} } = tools;`;
   return async (code) => {
     const result = await run({ source: prelude + code, hostFunctions: { tools } });

@@ -7,7 +7,9 @@ const rows = Array.from({ length: 5000 }, (_, id) => ({
 }));
 
 /** Every side gets these, as asynchronous globals. */
-export const tools: Record<string, (input: never) => Promise<unknown>> = {
+export type Tools = Record<string, (input: never) => Promise<unknown>>;
+
+export const tools: Tools = {
   echo: async (value: unknown) => value,
   list_products: async (count: number) => rows.slice(0, count),
   get_product: async (id: number) => rows[id],
@@ -35,8 +37,6 @@ export const WORKLOADS = {
     numbers.sort((a, b) => a - b);
     return numbers.reduce((sum, n) => sum + n, 0);`,
 };
-
-export type Workload = keyof typeof WORKLOADS;
 
 /** Runs one program with fresh globals, and gives its value. */
 export type Sandbox = (code: string) => Promise<unknown>;
