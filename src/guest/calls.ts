@@ -1,4 +1,14 @@
-import { apply, define, flat, keys, makeError, parse, RealError, RealPromise } from "../wire/builtins";
+import {
+  apply,
+  concat,
+  define,
+  isConcatSpreadable,
+  keys,
+  makeError,
+  parse,
+  RealError,
+  RealPromise,
+} from "../wire/builtins";
 import { decode } from "../wire/decoder";
 import { Op, type Rejection } from "../wire/messages";
 import type { Rest } from "../wire/shortcuts";
@@ -62,6 +72,8 @@ export function deliver(op: number, id: number, text: string): void {
 }
 
 function addPortion(waiter: Waiter, items: unknown): void {
+  // `concat` would ask the prototype.
+  define(items as object, isConcatSpreadable, true, false);
   waiter[3] ??= { __proto__: null, length: 0 } as Portions;
   waiter[3][waiter[3].length++] = items;
 }
@@ -75,7 +87,9 @@ function completed(waiter: Waiter, rest: Rest): unknown {
     key = path[i] as string;
   }
   addPortion(waiter, holder[key]);
-  holder[key] = apply(flat, waiter[3], []);
+  // Not an array, or `concat` would ask it what kind of array to make.
+  const nothing = { __proto__: null, [isConcatSpreadable]: true };
+  holder[key] = apply(concat, nothing, waiter[3] as unknown as unknown[]);
   return rest[1];
 }
 

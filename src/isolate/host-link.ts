@@ -1,4 +1,4 @@
-import { nap, yieldCore } from "../../ffi/libc";
+import { nap } from "../../ffi/libc";
 import { SharedMemory } from "../../ffi/shared-memory";
 import { closeDescriptor, doorbellStaysSilent, ringDoorbell, waitForDoorbell } from "../../ffi/sockets";
 import { CHANNEL_BYTES, Channel } from "../wire/channel";
@@ -43,7 +43,7 @@ export class HostLink {
 
   /** On a busy machine the host may be waiting for this very core, to hand its caller the result. */
   letHostFinish(): void {
-    if (this.#betweenRuns.isBackingOff && !this.#channel.allTaken) nap(HANDOVER_MICROSECONDS);
+    if (this.#betweenRuns.coresAreBusy && !this.#channel.allTaken) nap(HANDOVER_MICROSECONDS);
   }
 
   /** Waits for the next run, and gives up after `ms`. */
@@ -57,7 +57,7 @@ export class HostLink {
     const allowance = budget.allowance();
     if (allowance > 0) {
       const start = performance.now();
-      while (!ready() && performance.now() - start < allowance) yieldCore();
+      while (!ready() && performance.now() - start < allowance) budget.yieldCore();
       budget.spent(performance.now() - start);
     }
     for (let silent = false; !silent && !ready(); ) {

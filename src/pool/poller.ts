@@ -1,4 +1,3 @@
-import { yieldCore } from "../../ffi/libc";
 import { SpinBudget } from "../wire/spin-budget";
 
 /** A channel that the poller serves while it is awake. */
@@ -48,7 +47,7 @@ function turn(): void {
     if (channel.expectsAnswer) expecting = true;
   }
   if (progressed) endSpin();
-  else if (expecting && keepSpinning()) yieldCore();
+  else if (expecting && keepSpinning()) budget.yieldCore();
   else sleep();
   scheduled = awake.size > 0;
   if (scheduled) setImmediate(turn);

@@ -35,9 +35,17 @@ class RingEnd {
 }
 
 export class RingWriter extends RingEnd {
+  /** The reader's counter when last read. Reading it takes its cache line from the other core. */
+  #read = 0;
+
   /** Bytes that one frame can take now, its header included. */
   room(): number {
-    const free = CAPACITY - this.used(this.position, Atomics.load(this.counters, READ));
+    this.#read = Atomics.load(this.counters, READ);
+    return this.#knownRoom();
+  }
+
+  #knownRoom(): number {
+    const free = CAPACITY - this.used(this.position, this.#read);
     return Math.min(free, CAPACITY - (this.position & (CAPACITY - 1)), MAX_PIECE);
   }
 
@@ -47,7 +55,8 @@ export class RingWriter extends RingEnd {
 
   /** Writes the message as one frame, if it is sure to fit. */
   tryWrite(op: number, id: number, text: string): boolean {
-    if (HEADER + text.length * 3 > this.room()) return false;
+    const most = HEADER + text.length * 3;
+    if (most > this.#knownRoom() && most > this.room()) return false;
     this.#publish(op, id, this.bytes.write(text, (this.position & (CAPACITY - 1)) + HEADER), 0);
     return true;
   }

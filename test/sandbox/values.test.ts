@@ -99,6 +99,7 @@ describe.each(backends)("values on %s", (backend) => {
         if (names[i][j] !== "constructor" && names[i][j] !== "length") try { defineProperty(owners[i], names[i][j], { value: trap }) } catch {}
       }
       Array.prototype[Symbol.iterator] = trap;
+      Array.prototype[Symbol.isConcatSpreadable] = false; defineProperty(Array, Symbol.species, { get: trap });
       defineProperty(Array.prototype, 0, { get: trap, set: trap });
       Object.prototype.toJSON = () => "forged"; Object.prototype.get = trap; Object.prototype.instead = 1;
       JSON = Map = Set = Date = Error = Promise = Uint8Array = RegExp = Object = Array = 0;
