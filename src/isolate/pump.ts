@@ -6,7 +6,7 @@ import type { HostLink } from "./host-link";
 import type { MemoryCap } from "./memory-cap";
 import { natives } from "./natives";
 import type prepare from "./prepare";
-import { REHEARSED_ROWS, unseenProgram } from "./rehearsal-texts";
+import { REHEARSED_ROWS, unseenPrograms } from "./rehearsal-texts";
 import { Tape } from "./tape";
 
 const MAX_UNREPORTED_READINGS = 1000;
@@ -122,7 +122,7 @@ export class Pump {
     await this.#context.send(Op.Rehearse, 0, "");
     await this.#context.send(Op.Resolve, 0, REHEARSED_ROWS);
     await this.#context.send(Op.Finish, 0, "");
-    if (!this.#link.hasMessage) await this.#start(unseenProgram(serial));
+    for (const code of unseenPrograms(serial)) if (!this.#link.hasMessage) await this.#start(code);
     this.#rehearsing = false;
   }
 

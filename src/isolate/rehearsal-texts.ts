@@ -4,7 +4,13 @@ export const REHEARSED_ROWS = JSON.stringify([
   { id: 1, name: "the other name", price: 1.25, done: null },
 ]);
 
-/** Text that the engine has not seen, so that its compiler is in the processor's cache when a program comes. */
-export function unseenProgram(serial: number): string {
-  return `const n = ${serial}; const rows = await Array.of(n); return await Object(rows.map((row) => row.id - 1)[0]);`;
+/**
+ * Text that the engine has not seen, so that its compiler is in the processor's cache when a program comes.
+ * The second still helps; a third would not.
+ */
+export function unseenPrograms(serial: number): string[] {
+  return ["a", "b"].map(
+    (name) =>
+      `const ${name} = ${serial}; const rows = await Array.of(${name}); return await Object(rows.map((row) => row.id - 1)[0]);`,
+  );
 }
