@@ -1,5 +1,5 @@
 /** A run that lasts longer than this is not worth queueing behind. A brief one may meet a collection or a new VM. */
-const BRIEF_MS = 10;
+const BRIEF_MS = 20;
 
 /**
  * Keeps as many brief runs going as there are cores. More would only push each other out of the processor's

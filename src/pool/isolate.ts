@@ -28,6 +28,7 @@ export interface Tenant {
 }
 
 export interface IsolateOwner {
+  readonly hasQueue: boolean;
   onReady(isolate: Isolate): void;
   /** The process was killed or has ended. `failure` is set if it never became ready. */
   onGone(isolate: Isolate, failure: string | undefined): void;
@@ -99,8 +100,9 @@ export class Isolate implements Pollable {
     return this.#channel.congested;
   }
 
-  get expectsAnswer(): boolean {
-    return this.#tenant !== undefined;
+  /** While runs queue, the isolates have more use for a core than a spinning host has. */
+  get isWorthSpinningFor(): boolean {
+    return this.#tenant !== undefined && !this.#owner.hasQueue;
   }
 
   attach(tenant: Tenant): void {

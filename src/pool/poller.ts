@@ -4,8 +4,7 @@ import { SpinBudget } from "../wire/spin-budget";
 export interface Pollable {
   /** Handles what has arrived, for a bounded time. True if there was anything. */
   poll(): boolean;
-  /** Whether the other side is likely to answer soon. */
-  readonly expectsAnswer: boolean;
+  readonly isWorthSpinningFor: boolean;
   /** Asks for the doorbell. False if something arrived meanwhile. */
   trySleep(): boolean;
 }
@@ -44,7 +43,7 @@ function turn(): void {
   let expecting = false;
   for (const channel of awake) {
     if (channel.poll()) progressed = true;
-    if (channel.expectsAnswer) expecting = true;
+    if (channel.isWorthSpinningFor) expecting = true;
   }
   if (progressed) endSpin();
   else if (expecting && keepSpinning()) budget.yieldCore();
