@@ -114,19 +114,19 @@ export class JscContext {
   }
 
   /** Calls the entry point with a function. False if `source` is not exactly one function expression. */
-  sendFunction(op: number, id: number, source: string, file: string): boolean {
+  sendFunction(op: number, source: string, file: string): boolean {
     const api = this.#api;
     const context = this.#lock();
     this.#refused = source;
     const compiled = this.#evaluate(`(${source})`, file);
-    if (compiled === 0n) return this.#enterAndUnlock(op, id, 0n);
+    if (compiled === 0n) return this.#enterAndUnlock(op, 0, 0n);
     // Making its text may start a collection.
     api.JSValueProtect(context, compiled);
     const text = api.JSValueToStringCopy(context, compiled, null);
     api.JSValueUnprotect(context, compiled);
     const whole = text !== null && api.JSStringGetLength(text) === source.length;
     if (text !== null) api.JSStringRelease(text);
-    return this.#enterAndUnlock(op, id, whole ? compiled : 0n);
+    return this.#enterAndUnlock(op, 0, whole ? compiled : 0n);
   }
 
   /** Why `sendFunction` last gave false. */

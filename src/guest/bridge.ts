@@ -58,18 +58,19 @@ export const asJson: Substitute = (value, uncopyable) => {
 export function encodeLoosely(values: unknown[], maxChars: number): string {
   const describe: Substitute = (value, uncopyable) =>
     uncopyable === undefined ? undefined : (asJson(value, uncopyable) ?? { instead: `[${uncopyable}]` });
+  const maxEncodedChars = maxChars * 16 + 4096;
   let items = "";
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     let text: string;
     try {
       const shown = typeof value === "string" ? apply(slice, value, [0, maxChars + 1]) : value;
-      text = encode(shown, "value", describe, maxChars * 16 + 4096);
+      text = encode(shown, "value", describe, maxEncodedChars);
     } catch (error) {
       text = stringify(`[${isLimit(error) ? "too large to show" : "unreadable"}]`);
     }
     items += i === 0 ? text : `\n${text}`;
-    if (items.length > maxChars * 16 + 4096) break;
+    if (items.length > maxEncodedChars) break;
   }
   return items;
 }

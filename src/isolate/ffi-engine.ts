@@ -21,7 +21,7 @@ export function createFfiEngine(library: string, { boot, outlet, memoryBytes }: 
         send(op, id, text) {
           if (!context.send(op, id, text)) throw new Error("The guest's runtime failed");
         },
-        sendFunction: (op, body, file) => context.sendFunction(op, 0, functionSource(body), file),
+        sendFunction: (op, body, file) => context.sendFunction(op, functionSource(body), file),
         get syntaxError() {
           return context.syntaxError;
         },

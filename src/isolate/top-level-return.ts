@@ -12,6 +12,8 @@ const LITERAL_STOPS: Record<string, RegExp> = {
 const REST_OF_LINE = /.*/y;
 const SPACE = /\s/;
 const NAME_PART = /[\w$#]|[^\0-\x7f\s]/;
+/** A spread, or a number such as `1.` */
+const NO_MEMBER_DOT = /(?:\.\.|(?:^|[^\w$.#\x80-\uffff])\d[\d_]*)\.$/;
 
 const BEFORE_HEAD = /^(?:if|for|while|with|switch|catch)$/;
 const BEFORE_BLOCK = /^(?:try|catch|finally|else|do)$/;
@@ -58,7 +60,11 @@ class Scan {
   }
 
   #isReturn(end: number): boolean {
-    return this.#tokenEndingAt(end) === "return" && !/[$\\]|[^\0-\x7f]/.test(this.#code[end] ?? "");
+    const neighbours = [this.#code[end - "return".length - 1], this.#code[end]];
+    return (
+      !neighbours.some((mark = "") => NAME_PART.test(mark) || mark === "\\") &&
+      this.#tokenEndingAt(end) === "return"
+    );
   }
 
   /** Gives the index after what starts at `at`, or -1 to give up. */
@@ -154,6 +160,8 @@ class Scan {
     if (start === end) return code[end - 1] ?? "";
     const name = code.slice(start, end);
     const before = this.#tokenEndBefore(start);
-    return code[before - 1] === "." && !code.endsWith("...", before) ? `.${name}` : name;
+    const isProperty =
+      code[before - 1] === "." && !NO_MEMBER_DOT.test(code.slice(Math.max(before - 32, 0), before));
+    return isProperty ? `.${name}` : name;
   }
 }

@@ -12,8 +12,6 @@ const MALLOC_TUNING = {
   MALLOC_MMAP_THRESHOLD_: String(2 ** 20),
   MALLOC_TRIM_THRESHOLD_: String(8 * 2 ** 20),
   MALLOC_ARENA_MAX: "1",
-  // A collection frees thousands of blocks at once, which the fast bins would only have to merge again.
-  GLIBC_TUNABLES: "glibc.malloc.mxfast=0",
 };
 
 /** An isolate runs from this package's source files, which a bundle does not hold. */

@@ -13,7 +13,7 @@ export const State = 4;
 export const Tape = 5;
 /** The model's text as JSON; `id` is a sum of `RunFlag`s. */
 export const Run = 6;
-/** From here to `Reject`, `id` is the number of a call. */
+/** From here to `Reject`, `id` is the number of a call. The guest knows these by their range. */
 export const Resolve = 7;
 /** A result that is a string, as it is. */
 export const Text = 8;

@@ -23,7 +23,7 @@ const MAX_FIELDS_SEARCHED = 32;
 /** Of strings and keys. Other values count as `ITEM_CHARS` an item. */
 const PORTION_CHARS = 12_000;
 const ITEM_CHARS = 8;
-/** The rest waits until all is checked, so that a value which is refused does not first fill the guest's memory. */
+/** Later portions wait until all is checked, so that a value which is refused does not first fill the guest's memory. */
 const MAX_UNCHECKED_CHARS = 2 ** 19;
 
 /** Undefined if `value` must be encoded whole, even though portions of it may have been sent. */
@@ -90,7 +90,8 @@ function pathToLongList(value: unknown, budget: { fields: number }): string[] | 
   if (Object.getPrototypeOf(value) !== Object.prototype) return undefined;
   for (const key in value) {
     if (budget.fields-- <= 0) break;
-    const path = pathToLongList((value as Fields)[key], budget);
+    // A getter might give something else the next time.
+    const path = pathToLongList(Object.getOwnPropertyDescriptor(value, key)?.value, budget);
     if (path) return [key, ...path];
   }
   return undefined;

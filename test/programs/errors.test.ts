@@ -84,6 +84,10 @@ describe.each(backends)("%s", (backend) => {
     },
   );
 
+  test("a long name full of `return` does not use up the run's time", async () => {
+    expect((await tool.run(`const a${"$return".repeat(30_000)} = 2; return 1`)).result).toBe(1);
+  });
+
   test("a timer's id is not taken for the result", async () => {
     expect((await replyTo("setTimeout(() => log(1), 5)")).note).toContain("returned nothing");
   });

@@ -46,6 +46,8 @@ test.each([
   "[.../;return;/.source]",
   "for await (a of b) /;return;/",
   "for /**/ await /**/ (a of b) /;return;/",
+  "let x = 1.\ntypeof /;return;/",
+  "a1.return; 1..return; 1.5.return; é1.return",
   "a++ / 2; '/;return;'",
   "a <!-- return\n--> return",
 ])("is not misled by %j", (code) => {
@@ -56,7 +58,23 @@ test.each([
 test("never finds a return that a parser does not", async () => {
   const pieces = [
     ...["return", "return", " return ", ";return;", "/;return;/", "';return;'", "`;return;`", "/'/", "/[/]/"],
-    ...["a", "a", "a.", "1", "of ", "await ", "typeof ", "let a", "in ", "if", "try", "else ", "do ", "é"],
+    ...[
+      "a",
+      "a",
+      "a.",
+      "1",
+      "1.",
+      "of ",
+      "await ",
+      "typeof ",
+      "let a",
+      "in ",
+      "if",
+      "try",
+      "else ",
+      "do ",
+      "é",
+    ],
     ...["(", ")", "{", "}", "[", "]", "(a)", "{}", "if(a)", "for(;;)", "()=>", "function f()", "`${", "}`"],
     ...[
       "/",

@@ -16,6 +16,11 @@ const LONG_RESULTS = {
     ok: true,
     data: { few: [1], users: { nodes: rows(3000), end: "x" }, n: 1 },
   }),
+  "a list behind a getter": () => ({
+    get items() {
+      return rows(3000);
+    },
+  }),
   "a list named __proto__": () => ({ ["__proto__"]: rows(3000) }),
   "a Date at the end": () => endingIn(new Date(5)),
   "undefined at the end": () => endingIn(undefined),
