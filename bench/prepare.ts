@@ -2,6 +2,7 @@
 // What each way of writing a program adds to a run, and what the model's text adds to a result.
 import { measure } from "mitata";
 import { codeModeTool } from "../src";
+import { median } from "./median";
 
 const TYPESCRIPT = `interface Order {
   id: string;
@@ -67,7 +68,7 @@ const ROUNDS = 300;
 const tools = {
   echo: { description: "Echo.", tsSignature: "(x: unknown) => Promise<unknown>", handler: (x: unknown) => x },
 };
-const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] as number;
+
 const rounded = (ms: number): number => Number(ms.toFixed(3));
 let serial = 0;
 

@@ -115,18 +115,9 @@ export class JscContext {
 
   /** Calls the entry point with a function. False if `source` is not exactly one function expression. */
   sendFunction(op: number, source: string, file: string): boolean {
-    const api = this.#api;
     const context = this.#lock();
     this.#refused = source;
-    const compiled = this.#evaluate(`(${source})`, file);
-    if (compiled === 0n) return this.#enterAndUnlock(op, 0, 0n);
-    // Making its text may start a collection.
-    api.JSValueProtect(context, compiled);
-    const text = api.JSValueToStringCopy(context, compiled, null);
-    api.JSValueUnprotect(context, compiled);
-    const whole = text !== null && api.JSStringGetLength(text) === source.length;
-    if (text !== null) api.JSStringRelease(text);
-    return this.#enterAndUnlock(op, 0, whole ? compiled : 0n);
+    return this.#enterAndUnlock(op, 0, this.#compile(context, source, file));
   }
 
   /** Why `sendFunction` last gave false. */
@@ -175,6 +166,21 @@ export class JscContext {
       payload !== 0n && api.JSObjectCallAsFunction(context, this.#entry, null, 3, callArguments, null) !== 0n;
     api.JSUnlock(context);
     return entered;
+  }
+
+  /** 0 unless `source` is exactly one function expression. */
+  #compile(context: Pointer, source: string, file: string): bigint {
+    const api = this.#api;
+    const compiled = this.#evaluate(`(${source})`, file);
+    if (compiled === 0n) return 0n;
+    // Making its text may start a collection.
+    api.JSValueProtect(context, compiled);
+    const text = api.JSValueToStringCopy(context, compiled, null);
+    api.JSValueUnprotect(context, compiled);
+    if (text === null) return 0n;
+    const whole = api.JSStringGetLength(text) === source.length;
+    api.JSStringRelease(text);
+    return whole ? compiled : 0n;
   }
 
   #evaluate(source: string, file: string): bigint {

@@ -49,9 +49,8 @@ export class MemoryCap {
 
   /** Judges the run that just ended, after `ms`. One too brief to reach the limit does not wait for a reading. */
   judge(ms: number): "over" | "spent" | "fine" {
-    if (ms * MAX_BYTES_PER_MS < this.#limit) return this.#isOverfull ? "spent" : "fine";
     const before = this.#baseline.resident;
-    this.settle();
+    if (ms * MAX_BYTES_PER_MS >= this.#limit) this.settle();
     if (this.#baseline.resident - before > this.#limit) return "over";
     return this.#isOverfull ? "spent" : "fine";
   }

@@ -27,7 +27,7 @@ type Bracket = "block" | "placeholder" | "other" | number;
 
 /**
  * Whether a valid function body surely has a `return` of its own, outside every inner function. It looks only at
- * brackets and literals, in a hundredth of a parser's time, and says no wherever only a parser could tell.
+ * brackets and literals, and says no wherever only a parser could tell.
  */
 export function hasTopLevelReturn(code: string): boolean {
   return new Scan(code).findsReturn();

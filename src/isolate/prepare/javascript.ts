@@ -36,13 +36,13 @@ export function toJavaScript(text: string): JavaScript {
   );
 }
 
-/** The engine's objection to a function body, if it has one. The body is compiled, and never called. */
-export function compileError(body: string): string | undefined {
+/** Whether the engine takes this as a function body. It is compiled, and never called. */
+export function compiles(body: string): boolean {
   try {
     Function(`(async function(){${body}\n})`);
-    return undefined;
-  } catch (error) {
-    return (error as Error).message;
+    return true;
+  } catch {
+    return false;
   }
 }
 
@@ -50,10 +50,10 @@ type Body = Omit<JavaScript, "defaultExport">;
 
 function readBody(source: string): Body | Fault {
   const ambiguous = MAYBE_TYPE_ARGUMENTS.test(source);
-  if (!ambiguous && compileError(source) === undefined) return { code: source };
+  if (!ambiguous && compiles(source)) return { code: source };
   const code = stripTypes(source);
   if (typeof code === "string") return { code, typeScript: source };
-  return ambiguous && compileError(source) === undefined ? { code: source } : code;
+  return ambiguous && compiles(source) ? { code: source } : code;
 }
 
 /** A program may end in `{ a: 1, b: 2 }` or `async function () {}`, which parse only in parentheses. */

@@ -1,4 +1,4 @@
-import { compileError } from "./javascript";
+import { compiles } from "./javascript";
 
 /** A program with the inside of its longest pair of braces turned into a comment of the same length. */
 export interface Outline {
@@ -20,7 +20,7 @@ export function outlineOf(code: string): Outline | undefined {
     if (brace === "{" || --depth !== 0 || index - at < Math.max(code.length / 2, 80)) continue;
     const hidden = code.slice(at + 1, index);
     // Braces in strings were counted too, so the engine has to agree that this is a whole body.
-    if (compileError(hidden) !== undefined) return undefined;
+    if (!compiles(hidden)) return undefined;
     return {
       code: `${code.slice(0, at + 1) + "/*".padEnd(hidden.length - 2)}*/${code.slice(index)}`,
       hidden,
