@@ -42,6 +42,8 @@ describe.each(backends)("containment on %s", (backend) => {
   test.each([
     "new Uint8Array(1e9).fill(1)",
     "if (!echo) throw 1; new Float64Array(3e8).fill(1)",
+    "const n: number = 1e9; new Uint8Array(n).fill(1)",
+    "const n: number = 1e9; if (!n) throw 1; new Uint8Array(n).fill(1)",
     "let s = 'x'; for (;;) s += s",
     "const keep = new Uint8Array(90 * 2 ** 20).fill(1); await echo(1); return keep.length",
     "const a = []; for (;;) a.push({ n: a.length })",

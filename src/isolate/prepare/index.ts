@@ -1,4 +1,4 @@
-import { PROGRAM_FILE, PROGRAM_FRAME } from "../../wire/lines";
+import { PROGRAM_FRAME } from "../../wire/lines";
 import { MAYBE_IMPORT } from "../as-written";
 import { hasTopLevelReturn } from "../top-level-return";
 import { codeInFences } from "./fences";
@@ -35,13 +35,15 @@ export default function prepare(text: string): Prepared {
 prepare.relocate = (report: string, isSyntaxError: boolean): string => {
   if (!stripped) return report;
   const start = report.lastIndexOf("\n") + 1;
-  const frame = PROGRAM_FRAME.exec(report.slice(start));
-  if (!frame && !isSyntaxError) return report;
+  const [head, where] = [report.slice(0, start), report.slice(start)];
+  const frame = PROGRAM_FRAME.exec(where);
+  if (frame) {
+    // The other frames stay: the host tells a refused allocation by them. It shows no line 0.
+    const line = sourceLine(stripped, { line: Number(frame[1]), column: Number(frame[2]) }) ?? 0;
+    return head + where.replace(PROGRAM_FRAME, (text) => text.replace(/:\d+/, `:${line}`));
+  }
+  if (!isSyntaxError) return report;
   // The transpiler lets some syntax errors through, such as a bad regular expression.
-  const place = frame
-    ? { line: Number(frame[1]), column: Number(frame[2]) }
-    : withTree().placeOfSyntaxError(stripped.body);
-  const line = place && sourceLine(stripped, place);
-  const where = line === undefined ? "" : frame ? `@${PROGRAM_FILE}:${line}:1` : line;
-  return report.slice(0, start) + JSON.stringify(where);
+  const place = withTree().placeOfSyntaxError(stripped.body);
+  return head + ((place && sourceLine(stripped, place)) ?? '""');
 };
