@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { describe, expect, spyOn, test } from "bun:test";
 import * as fc from "fast-check";
 import { openApiTools } from "../../src/sources/openapi";
 import { documentOf, integer, json, mockApi, object, param, string, toolFor } from "./support";
@@ -187,6 +187,12 @@ describe("a value stays a value", () => {
   test("an object's key cannot set what the path's own query does", async () => {
     const tool = toolFor(api, "get /x?action=read", { parameters: [param("query", "filter")] });
     await expect(tool.execute({ filter: { action: "delete" } })).rejects.toThrow("cannot set action");
+  });
+
+  test.each(["query", "cookie"])("a %s parameter is serialised once", async (place) => {
+    using toBase64 = spyOn(Uint8Array.prototype, "toBase64");
+    await toolFor(api, "get /x", { parameters: [param(place, "x")] }).execute({ x: Uint8Array.of(1) });
+    expect(toBase64).toHaveBeenCalledTimes(1);
   });
 
   test("names that the document itself lets overlap are sent", async () => {

@@ -1,7 +1,7 @@
 import { type EncodedBody, encodeBody, type RequestBody } from "./body";
 import { type Credentials, cookieNames } from "./credentials";
 import { stringifyJson } from "./json";
-import { PATH_VARIABLE, type Parameter } from "./parameters";
+import { PATH_VARIABLE, type Parameter, type Place } from "./parameters";
 import { inlineText, joinPairs, type Pair, pairsOf, percentEncode } from "./styles";
 import type { OperationInput } from "./types";
 
@@ -34,10 +34,11 @@ export async function requestOf(
     if (value !== undefined)
       values.set(parameter, parameter.isJson ? stringifyJson(value) : exact(parameter, value));
   }
-  for (const [parameter, value] of values) checkKeys(endpoint, parameter, value);
-  const url = urlOf(endpoint, values);
+  const pairs: Record<Place, Pair[][]> = { path: [], query: [], header: [], cookie: [] };
+  for (const [each, value] of values) pairs[each.place].push(checkedPairs(endpoint, each, value));
+  const url = urlOf(endpoint, values, joinPairs(pairs.query.flat(), "&"));
   const body = endpoint.body && input.body !== undefined ? encodeBody(endpoint.body, input.body) : undefined;
-  const headers = withParameters(await endpoint.credentials.headers(context), values);
+  const headers = withParameters(await endpoint.credentials.headers(context), values, pairs.cookie.flat());
   if (endpoint.accept && !headers.has("accept")) headers.set("accept", endpoint.accept);
   if (body) headers.set("content-type", body.contentType);
   return { method: endpoint.method, url, headers, body };
@@ -50,7 +51,7 @@ function exact({ key }: Parameter, value: unknown): unknown {
   );
 }
 
-function urlOf({ server, path, parameters }: Endpoint, values: Map<Parameter, unknown>): URL {
+function urlOf({ server, path, parameters }: Endpoint, values: Map<Parameter, unknown>, query: string): URL {
   const expand = (template: string) =>
     template.replace(PATH_VARIABLE, (_match, name: string) => {
       const parameter = parameters.find((each) => each.place === "path" && each.name === name) as Parameter;
@@ -65,22 +66,21 @@ function urlOf({ server, path, parameters }: Endpoint, values: Map<Parameter, un
   });
 
   const url = new URL(server.origin + server.pathname.replace(/\/+$/, "") + segments.join("/"));
-  const pairs = [...values].flatMap(([each, value]) => (each.place === "query" ? pairsOf(each, value) : []));
-  const query = joinPairs(pairs, "&");
   url.search = [server.search.slice(1), expand(fixedQuery), query].filter(Boolean).join("&");
   return url;
 }
 
 /** The keys of an exploded object become names beside those of the other parameters. */
-function checkKeys(
+function checkedPairs(
   { server, path, parameters, credentials }: Endpoint,
   parameter: Parameter,
   value: unknown,
-): void {
+): Pair[] {
   const { key, place, style, listedKeys } = parameter;
-  if (style === "simple" || style === "label") return;
+  if (style === "simple" || style === "label") return [];
+  const pairs = place === "cookie" ? cookiePairs(parameter, value) : pairsOf(parameter, value);
   const fixed = place === "query" ? [server.searchParams, new URLSearchParams(splitPath(path)[1])] : [];
-  for (const [encoded] of pairsOf(parameter, value)) {
+  for (const [encoded] of pairs) {
     const name = decodeURIComponent(encoded);
     // Many servers read `a[b]` as a part of `a`.
     const targets = name === parameter.name ? [] : [name, name.replace(/\[.*/s, "")];
@@ -96,6 +96,7 @@ function checkKeys(
       }
     }
   }
+  return pairs;
 }
 
 /** Some documents tell operations on one path apart by a fixed query or a fragment. */
@@ -105,10 +106,8 @@ function splitPath(path: string): [route: string, fixedQuery: string] {
 }
 
 /** Adds to the host's headers and cookies, and never replaces one. */
-function withParameters(headers: Headers, values: Map<Parameter, unknown>): Headers {
-  const cookies: Pair[] = [];
+function withParameters(headers: Headers, values: Map<Parameter, unknown>, cookies: Pair[]): Headers {
   for (const [parameter, value] of values) {
-    if (parameter.place === "cookie") cookies.push(...cookiePairs(parameter, value));
     if (parameter.place !== "header" || value === null || headers.has(parameter.name)) continue;
     const text = inlineText(parameter, value, String);
     if (/[^\t\x20-\x7e\xa0-\xff]/.test(text)) {
