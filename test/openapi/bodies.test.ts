@@ -102,6 +102,36 @@ describe("requests", () => {
     },
   );
 
+  describe.each(["multipart/form-data", "application/x-www-form-urlencoded"])("in %s", (type) => {
+    const schema = object({
+      role: string,
+      page: integer,
+      "tags[a]": string,
+      meta: object({ page: integer }),
+    });
+    const encoding = { meta: { explode: true }, tags: { style: "deepObject" }, ids: { explode: false } };
+    const send = (body) => sending({ [type]: { schema, encoding } }).execute({ body });
+
+    test.each([
+      ["role", { role: "user", meta: { role: "admin" } }],
+      ["role", { meta: { role: "admin" } }],
+      ["role[0]", { meta: { "role[0]": "admin" } }],
+      ["ids", { meta: { ids: 1 } }],
+      ["unlisted", { meta: { unlisted: 1 }, unlisted: 2 }],
+      ["tags[a]", { tags: { a: 1 } }],
+    ])("an object's key cannot set the field %s: %j", async (name, body) => {
+      await expect(send(body)).rejects.toThrow(
+        `cannot set ${name}, which is another field. Give it as body.`,
+      );
+    });
+
+    test("a key that is free, or that the object's schema lists, is sent", async () => {
+      await send({ meta: { page: 1, meta: 2, "100%": 3, role: null }, tags: { role: 4 }, at: { role: 5 } });
+      const form = await new Response(api.last.bytes, { headers: api.last.headers }).formData();
+      expect([...form].join(" ")).toBe('page,1 meta,2 100%,3 tags[role],4 at,{"role":5}');
+    });
+  });
+
   test("a file's name and type cannot add a header to its part", async () => {
     const tool = sending({ "multipart/form-data": { schema: object({ file: binary }) } });
     const sent = (fields) => tool.execute({ body: { file: { filename: "a", data: "", ...fields } } });

@@ -1,7 +1,7 @@
 import { isBinary, TEXT_OR_BYTES } from "./dialect";
 import { type Fields, fieldsOf, isFields, type References, textOf } from "./document";
 import { UnsupportedError } from "./errors";
-import { declaredType, fieldText } from "./form-field";
+import { checkFieldKeys, declaredType, fieldText } from "./form-field";
 import { stringifyJson } from "./json";
 import { kindOf, type MediaKind, preferred } from "./media";
 import { encodeMultipart } from "./multipart";
@@ -16,6 +16,8 @@ export interface RequestBody {
   readonly schema: unknown;
   /** How each field of a form is written. */
   readonly encoding: Fields;
+  /** For each field that a form's schema lists, the keys that the field's own schema lists. */
+  readonly listedKeys: ReadonlyMap<string, ReadonlySet<string>>;
   /** The fields of a multipart form that are files. */
   readonly files: ReadonlySet<string>;
   /** Those whose schema says nothing of their value, which is how 3.1 describes a file. */
@@ -48,7 +50,7 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   ) {
     throw new UnsupportedError(`Its body is ${mediaType}. Only JSON, forms, text and bytes can be written.`);
   }
-  const properties = kind === "multipart" ? [...references.properties(schema)] : [];
+  const properties = kind === "form" || kind === "multipart" ? [...references.properties(schema)] : [];
   const namesWhere = (fits: (parts: Fields[]) => boolean) =>
     new Set(properties.filter(([, property]) => fits(itemParts(property, references))).map(([name]) => name));
   return {
@@ -61,6 +63,9 @@ export function bodyOf({ method, fields }: Operation, references: References): R
         ? TEXT_OR_BYTES
         : (schema ?? DEFAULT_SCHEMAS[kind]),
     encoding: fieldsOf(encoding),
+    listedKeys: new Map(
+      properties.map(([name, field]) => [name, new Set(references.properties(field).keys())]),
+    ),
     files: namesWhere((parts) => parts.some(isBinary)),
     untyped: namesWhere((parts) => !parts.some(isTyped)),
   };
@@ -107,11 +112,16 @@ function encoded(contentType: string, data: string | Uint8Array): EncodedBody {
   return { contentType, bytes: Buffer.from(data) };
 }
 
-function formText({ encoding }: RequestBody, form: Fields): string {
+function formText(body: RequestBody, form: Fields): string {
   const pairs = Object.entries(form).flatMap(([name, value]) => {
-    const fields = fieldsOf(encoding[name]);
+    const fields = fieldsOf(body.encoding[name]);
     const serialization = serializationOf(name, fields, "form");
-    if (isStyled(fields) || value === null) return pairsOf(serialization, value);
+    if (isStyled(fields) || value === null) {
+      const styled = pairsOf(serialization, value);
+      const names = styled.map(([key]) => decodeURIComponent(key));
+      checkFieldKeys(body, form, name, names);
+      return styled;
+    }
     const type = declaredType(fields);
     if (kindOf(type) === "json") return pairsOf(serialization, stringifyJson(value));
     return pairsOf(

@@ -1,4 +1,6 @@
+import type { RequestBody } from "./body";
 import { type Fields, textOf } from "./document";
+import { checkKeys } from "./keys";
 import { kindOf } from "./media";
 import { scalarText } from "./styles";
 
@@ -6,6 +8,21 @@ import { scalarText } from "./styles";
 export function declaredType(encoding: Fields): string {
   const [first = ""] = textOf(encoding.contentType).split(",");
   return first.includes("*") ? "" : first.trim();
+}
+
+/** A field counts as a sibling if the document names it or the form holds it. */
+export function checkFieldKeys(
+  body: RequestBody,
+  form: Fields,
+  name: string,
+  names: readonly string[],
+): void {
+  const isField = (other: string) =>
+    body.listedKeys.has(other) || Object.hasOwn(body.encoding, other) || Object.hasOwn(form, other);
+  checkKeys({ name, key: `body.${name}`, listedKeys: body.listedKeys.get(name) }, names, {
+    noun: "field",
+    keyOf: (other) => (isField(other) ? `body.${other}` : undefined),
+  });
 }
 
 /** An object is written as JSON, so it must not go out labelled as XML or the like. */

@@ -1,6 +1,6 @@
 import type { EncodedBody, RequestBody } from "./body";
 import { type Fields, fieldsOf, isFields, textOf } from "./document";
-import { declaredType, fieldText } from "./form-field";
+import { checkFieldKeys, declaredType, fieldText } from "./form-field";
 import { stringifyJson } from "./json";
 import { kindOf } from "./media";
 import { isStyled, plainPairsOf, scalarText, serializationOf } from "./styles";
@@ -16,7 +16,12 @@ interface Part {
 export function encodeMultipart(body: RequestBody, form: Fields): EncodedBody {
   const boundary = crypto.randomUUID();
   const chunks = Object.entries(form)
-    .flatMap(([name, value]) => partsOf(body, name, value))
+    .flatMap(([name, value]) => {
+      const parts = partsOf(body, name, value);
+      const names = parts.map((part) => part.name);
+      checkFieldKeys(body, form, name, names);
+      return parts;
+    })
     .flatMap((part) => [
       Buffer.from(`--${boundary}\r\n${headersOf(part)}\r\n\r\n`),
       part.content instanceof Uint8Array ? part.content : Buffer.from(scalarText(part.content)),

@@ -1,6 +1,7 @@
 import { type EncodedBody, encodeBody, type RequestBody } from "./body";
 import { type Credentials, cookieNames } from "./credentials";
 import { stringifyJson } from "./json";
+import { checkKeys } from "./keys";
 import { PATH_VARIABLE, type Parameter, type Place } from "./parameters";
 import { inlineText, joinPairs, type Pair, pairsOf, percentEncode } from "./styles";
 import type { OperationInput } from "./types";
@@ -70,32 +71,21 @@ function urlOf({ server, path, parameters }: Endpoint, values: Map<Parameter, un
   return url;
 }
 
-/** The keys of an exploded object become names beside those of the other parameters. */
 function checkedPairs(
   { server, path, parameters, credentials }: Endpoint,
   parameter: Parameter,
   value: unknown,
 ): Pair[] {
-  const { key, place, style, listedKeys } = parameter;
+  const { place, style } = parameter;
   if (style === "simple" || style === "label") return [];
   const pairs = place === "cookie" ? cookiePairs(parameter, value) : pairsOf(parameter, value);
   const fixed = place === "query" ? [server.searchParams, new URLSearchParams(splitPath(path)[1])] : [];
-  for (const [encoded] of pairs) {
-    const name = decodeURIComponent(encoded);
-    // Many servers read `a[b]` as a part of `a`.
-    const targets = name === parameter.name ? [] : [name, name.replace(/\[.*/s, "")];
-    for (const target of targets.filter((each) => each !== parameter.name)) {
-      if (credentials.owns({ place, name: target }) || fixed.some((query) => query.has(target))) {
-        throw new TypeError(`${key} cannot set ${name}, which the host sets. Leave it out.`);
-      }
-      const other = parameters.find((each) => each.place === place && each.name === target);
-      if (other && !listedKeys.has(name)) {
-        throw new TypeError(
-          `${key} cannot set ${name}, which is another parameter. Give it as ${other.key}.`,
-        );
-      }
-    }
-  }
+  const names = pairs.map(([name]) => decodeURIComponent(name));
+  checkKeys(parameter, names, {
+    noun: "parameter",
+    keyOf: (name) => parameters.find((each) => each.place === place && each.name === name)?.key,
+    isSetByHost: (name) => credentials.owns({ place, name }) || fixed.some((query) => query.has(name)),
+  });
   return pairs;
 }
 
