@@ -1,4 +1,5 @@
 import type { JsonSchema } from "./types";
+import { zodJsonSchema } from "./zod";
 
 export interface StandardIssue {
   readonly message: string;
@@ -22,26 +23,6 @@ export interface StandardSchema<Output = unknown> {
   };
 }
 
-const ZOD_TYPES_BEYOND_JSON = new Map([
-  ["date", "Date"],
-  ["bigint", "bigint"],
-]);
-
-/** Left to itself, zod refuses a whole schema for one field that JSON cannot hold. */
-const ZOD_OPTIONS = {
-  unrepresentable: "any",
-  override({
-    zodSchema,
-    jsonSchema,
-  }: {
-    zodSchema: { _zod: { def: { type: string } } };
-    jsonSchema: JsonSchema;
-  }) {
-    const type = ZOD_TYPES_BEYOND_JSON.get(zodSchema._zod.def.type);
-    if (type) jsonSchema.type = type;
-  },
-};
-
 /** zod leaves `~standard` on the JSON Schema that it writes, hidden. That JSON may have been edited since. */
 export function isStandardSchema(schema: object): schema is StandardSchema {
   return "~standard" in schema && !Object.hasOwn(schema, "$schema");
@@ -49,10 +30,10 @@ export function isStandardSchema(schema: object): schema is StandardSchema {
 
 export function toJsonSchema(schema: object, side: "input" | "output"): JsonSchema {
   if (!isStandardSchema(schema)) return schema as JsonSchema;
-  const { vendor, jsonSchema } = schema["~standard"];
-  const libraryOptions = vendor === "zod" ? ZOD_OPTIONS : {};
+  const convert = (part: StandardSchema, libraryOptions: Record<string, unknown>) =>
+    part["~standard"].jsonSchema?.[side]({ target: "draft-2020-12", libraryOptions }) ?? {};
   try {
-    return jsonSchema?.[side]({ target: "draft-2020-12", libraryOptions }) ?? {};
+    return schema["~standard"].vendor === "zod" ? zodJsonSchema(schema, convert) : convert(schema, {});
   } catch {
     // The library still validates. Only the printed type is lost, and no other tool is affected.
     return side === "input" ? { type: "object" } : {};

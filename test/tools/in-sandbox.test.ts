@@ -26,6 +26,20 @@ describe.each(backends)("%s", (backend) => {
     ]);
   });
 
+  test("zod's Sets and Maps are validated, and cross both ways", async () => {
+    const schema = z.object({ tags: z.set(z.string()), counts: z.map(z.string(), z.number()) });
+    const runCode = sandbox({ tools: { echo: toolOf(schema, { returns: schema }) } });
+    const code = `
+      const { tags, counts } = await echo({ tags: new Set(["a"]), counts: new Map([["a", 1]]) });
+      const refusal = await echo({ tags: ["a"], counts: new Map([["a", "1"]]) }).catch((e) => e.message);
+      return [tags.has("a"), counts.get("a"), refusal]`;
+    const [hasTag, count, refusal] = await resultOf(runCode, code);
+    expect([hasTag, count]).toEqual([true, 1]);
+    expect(refusal).toMatch(/input\.tags: .*expected set/);
+    expect(refusal).toMatch(/input\.counts\.a: .*got string "1"/);
+    expect(refusal).toContain("(input: { tags: Set<string>; counts: Map<string, number> })");
+  });
+
   test("bad input throws in the guest, and the handler does not run", async () => {
     const handler = mock();
     const tools = { "my-db": { "get-row": toolOf(Type.Object({ id: Type.Number() }), { handler }) } };

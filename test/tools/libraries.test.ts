@@ -38,6 +38,38 @@ describe("zod 4", () => {
     await expect(tool.execute({ name: "root", at, size: "1" })).rejects.toThrow("input.name: is taken");
   });
 
+  test.each([
+    ["Set<string | number>", z.set(z.union([z.string(), z.number()]))],
+    ["Map<string, Set<Date>[]>", z.map(z.string(), z.array(z.set(z.date())))],
+    ["Set<bigint> | null", z.set(z.bigint()).min(1).nullable()],
+    ["Set<string> /* Tags */", z.set(z.string()).describe("Tags").optional()],
+    ["Set<string>", z.set(z.string()).default(new Set(["a"]))],
+    ["Map<string, { id: string }>", z.map(z.string(), z.object({ id: z.string() }).meta({ id: "Row" }))],
+  ])("prints %s", (type, schema) => {
+    expect(toolOf(schema, { returns: schema }).tsSignature).toBe(`(input: ${type}) => Promise<${type}>`);
+  });
+
+  test("a Set's members have an input and an output side, and stay out of the JSON Schema", () => {
+    const schema = z.object({ ids: z.set(z.string().transform(Number).pipe(z.number())) });
+    const tool = toolOf(schema, { returns: schema });
+    expect(tool.tsSignature).toBe("(input: { ids: Set<string> }) => Promise<{ ids: Set<number> }>");
+    expect(JSON.stringify(tool.parameters.properties)).toBe('{"ids":{}}');
+  });
+
+  test("a type may contain itself through a Set", () => {
+    const Team = z.object({ teams: z.lazy(() => z.set(Team)) }).meta({ id: "Team" });
+    expect(toolOf(z.set(Team)).tsSignature).toBe(
+      "(input: Set<Team>) => Promise<unknown>;\ntype Team = { teams: Set<Team> }",
+    );
+  });
+
+  test("a schema that never ends is still validated, and its signature ends", () => {
+    const tree = () => z.object({ left: z.lazy(() => z.set(tree())), right: z.lazy(() => z.set(tree())) });
+    const tool = toolOf(tree());
+    expect(tool.tsSignature).toContain("Record<string, unknown>");
+    expect(refusalOf(tool, { left: new Set(), right: [] })).toContain("input.right");
+  });
+
   test("a recursive schema is a named type", () => {
     const Folder = z
       .object({

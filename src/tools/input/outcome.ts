@@ -42,7 +42,10 @@ export function parseStandard(schema: StandardSchema, args: unknown): Outcome | 
       .flatMap(withinUnion)
       .map((issue) => {
         const path = Array.from(issue.path ?? [], (step) => (typeof step === "object" ? step.key : step));
-        const value = path.reduce((holder, key) => Object(holder)[key], args);
+        const value = path.reduce(
+          (holder, key) => (holder instanceof Map ? holder.get(key) : Object(holder)[key]),
+          args,
+        );
         return { path, message: `${cut(issue.message, MAX_LINE)} (got ${received(value)})` };
       });
     return { problems };

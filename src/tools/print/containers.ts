@@ -1,6 +1,15 @@
 import { once } from "../lazy";
 import { constraintsOf, patternText, valuesText } from "../schema/facts";
-import { ANYTHING, defaultOf, hasOnly, NOTHING, type SchemaNode, withoutAliases } from "../schema/node";
+import {
+  ANYTHING,
+  type Collection,
+  defaultOf,
+  hasOnly,
+  NOTHING,
+  type SchemaNode,
+  withoutAliases,
+} from "../schema/node";
+import { readSchema } from "../schema/read";
 import { mergeNotes, withoutEcho } from "./notes";
 import {
   atom,
@@ -31,6 +40,11 @@ export function arrayShape(node: SchemaNode, describer: Describer): Shape {
   if (prefixItems.length === 0 && !isClosed) return { form: "array", slots: [slot("", items)] };
   const slots = prefixItems.map((child, index) => slot(index < minItems ? "" : "?", child));
   return { form: "tuple", slots: isClosed ? slots : [...slots, slot("...", items)] };
+}
+
+export function collectionShape({ name, members }: Collection, describer: Describer): Shape {
+  const slots = members.map((member): Slot => ({ label: "", use: () => describer.use(readSchema(member)) }));
+  return { form: "generic", text: name, slots };
 }
 
 export function objectShape(node: SchemaNode, describer: Describer): Shape {

@@ -1,6 +1,13 @@
 import { cached } from "../lazy";
 import { hasOnly, isOfKind, type Kind, type SchemaNode } from "../schema/node";
-import { arrayShape, type Describer, keyFactsOf, objectShape, requiredChoices } from "./containers";
+import {
+  arrayShape,
+  collectionShape,
+  type Describer,
+  keyFactsOf,
+  objectShape,
+  requiredChoices,
+} from "./containers";
 import { mergeNotes, NO_NOTES, type Notes, notesOf } from "./notes";
 import { atom, bare, combined, EMPTY, isUnknown, NEVER, type Shape, UNKNOWN, type Use } from "./shape";
 import { propertyKey, quoted } from "./text";
@@ -35,6 +42,7 @@ function describe(node: SchemaNode, describer: Describer): Use {
 function typeOf(node: SchemaNode, describer: Describer): Use {
   if (node.kinds?.length === 0) return bare(NEVER);
   if (node.values) return bare(literalsShape(node.values));
+  if (node.about?.collection) return bare(collectionShape(node.about.collection, describer));
   const parts = (node.allOf ?? []).map(describer.use);
   const facts: string[] = [];
   for (const [branches, count] of [

@@ -79,6 +79,8 @@ export class Printer {
         return slots.some(({ use }) => identityOf(use().shape).isRecursive)
           ? this.#object(slots)
           : `Record<string, ${slots.map(({ use }) => this.type(use()))}>`;
+      case "generic":
+        return `${text}<${slots.map(({ use }) => this.type(use())).join(", ")}>`;
       case "object":
         return this.#object(slots);
     }

@@ -2,8 +2,17 @@ import { NO_NOTES, type Notes } from "./notes";
 
 /** A TypeScript type, before it is decided which types get a name. */
 export interface Shape {
-  readonly form: "atom" | "literals" | "union" | "intersection" | "array" | "tuple" | "record" | "object";
-  /** The whole of an atom, or of a union of literals. */
+  readonly form:
+    | "atom"
+    | "literals"
+    | "union"
+    | "intersection"
+    | "array"
+    | "tuple"
+    | "record"
+    | "generic"
+    | "object";
+  /** The whole of an atom, or of a union of literals. The name of a generic. */
   readonly text?: string;
   readonly slots: readonly Slot[];
   /** Whether `{}` is of this type, so that an argument may be left out. */

@@ -5,6 +5,7 @@ const PLAIN_NAMES: Partial<Record<Shape["form"], string>> = {
   array: "list",
   tuple: "tuple",
   record: "dictionary",
+  generic: "collection",
 };
 
 /** What to call a part of a type, going by where it stands. */

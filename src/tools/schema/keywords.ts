@@ -3,6 +3,7 @@ import { TYPEBOX_KIND } from "../types";
 import {
   type About,
   type Bounds,
+  COLLECTION,
   COUNT_KEYWORDS,
   isOfKind,
   isRawSchema,
@@ -120,6 +121,7 @@ function aboutOf(raw: RawSchema): About {
     default: raw.default,
     deprecated: raw.deprecated === true,
     readOnly: raw.readOnly === true,
+    collection: Reflect.get(raw, COLLECTION),
   };
 }
 

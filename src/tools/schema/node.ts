@@ -93,8 +93,19 @@ export interface About {
   readOnly?: boolean;
   /** An `enum` that no value of the schema's type could meet. */
   suggestions?: unknown[];
+  collection?: Collection | undefined;
   /** Accepts anything only because it could not be read. */
   broken?: boolean;
+}
+
+/** A symbol, so that it is not in the JSON Schema that a provider is sent. */
+export const COLLECTION = Symbol("collection");
+
+/** A Set or a Map, which the schema's library validates. */
+export interface Collection {
+  readonly name: string;
+  /** A whole schema for each type argument. */
+  readonly members: readonly RawSchema[];
 }
 
 export type RawSchema = Record<string, unknown>;

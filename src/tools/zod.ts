@@ -1,0 +1,55 @@
+import { COLLECTION, type Collection } from "./schema/node";
+import type { StandardSchema } from "./standard-schema";
+import type { JsonSchema } from "./types";
+
+interface Visited {
+  zodSchema: { _zod: { def: { type: string; keyType?: StandardSchema; valueType?: StandardSchema } } };
+  jsonSchema: JsonSchema;
+}
+
+const TYPES_BEYOND_JSON = new Map([
+  ["date", "Date"],
+  ["bigint", "bigint"],
+]);
+const COLLECTION_NAMES = new Map([
+  ["set", "Set"],
+  ["map", "Map"],
+]);
+/** zod copies its output through JSON, so a collection goes through as an index under this key. */
+const MARK = "\0collection";
+
+/** zod does not visit the members of a Set or a Map, so each is converted as a schema of its own. */
+export function zodJsonSchema(
+  schema: StandardSchema,
+  convert: (schema: StandardSchema, options: Record<string, unknown>) => JsonSchema,
+  members = new Map<StandardSchema, JsonSchema>(),
+): JsonSchema {
+  const memberOf = (member: StandardSchema): JsonSchema => {
+    const known = members.get(member);
+    if (known) return known;
+    // Listed before it is filled, as a member may contain its own collection.
+    const json: JsonSchema = {};
+    members.set(member, json);
+    return Object.assign(json, zodJsonSchema(member, convert, members));
+  };
+  const collections: Collection[] = [];
+  const json = convert(schema, {
+    // Left to itself, zod refuses a whole schema for one field that JSON cannot hold.
+    unrepresentable: "any",
+    override({ zodSchema, jsonSchema }: Visited) {
+      const { type, keyType, valueType } = zodSchema._zod.def;
+      if (TYPES_BEYOND_JSON.has(type)) jsonSchema.type = TYPES_BEYOND_JSON.get(type);
+      const name = COLLECTION_NAMES.get(type);
+      if (!name) return;
+      const parts = [keyType, valueType].filter((part) => part !== undefined);
+      jsonSchema[MARK] = collections.push({ name, members: parts.map(memberOf) }) - 1;
+    },
+  });
+  if (collections.length === 0) return json;
+  return JSON.parse(JSON.stringify(json), (_key, value: JsonSchema | null) => {
+    if (value?.[MARK] === undefined) return value;
+    // zod writes any Set or Map that is a default as `{}`.
+    const { [MARK]: index, default: _default, ...rest } = value;
+    return { ...rest, [COLLECTION]: collections[Number(index)] };
+  });
+}
