@@ -7,6 +7,7 @@ import type {
 } from "acorn";
 import type { Edits } from "./edits";
 import { type EntryPoints, isFunction } from "./entry-point";
+import { FINISH, keepStarted } from "./started";
 
 const TOOLS_PARAMETER = /^(?:tools|codemode|api)$/;
 const SETS_TIMER = /^set(?:Timeout|Interval)$/;
@@ -14,18 +15,21 @@ const SETS_TIMER = /^set(?:Timeout|Interval)$/;
 /** Makes a program with no `return` give what its author meant it to. Returns the code to put after it. */
 export function giveResult(block: BlockStatement, entries: EntryPoints, edits: Edits): string {
   const { entry } = entries;
+  // With an entry to call, the last statement is one like any other.
+  const last = entry === undefined ? lastOf(block.body) : undefined;
+  const earlier = block.body.filter((statement) => statement !== last).flatMap(finalExpressions);
+  const declarations = keepStarted(earlier, entries, edits);
+  const [open, close] = declarations ? [`${FINISH}((`, "))"] : ["", ""];
   if (entry !== undefined) {
-    return `;return typeof ${entry}==="function"?${entry}${argumentsFor(entries.functionBehind(entry))}:${entry}`;
+    const call = entry + argumentsFor(entries.functionBehind(entry));
+    return `${declarations};return ${open}typeof ${entry}==="function"?${call}:${entry}${close}`;
+  }
+  if (last?.type === "BlockStatement" && readAsObject(last, edits)) {
+    edits.wrap(last, `return ${open}`, close);
+    return declarations;
   }
 
-  const last = lastOf(block.body);
-  if (last?.type === "BlockStatement" && returnAsObject(last, edits)) return "";
-  const finals = finalExpressions(last);
-  // After `main(); log("started")`, the result is still that of `main`.
-  const started = block.body.findLast((statement) => statement !== last && callsMain(statement));
-  if (started) edits.wrap(meantValue(started as ExpressionStatement), "$main=", "");
-
-  for (const statement of finals) {
+  for (const statement of finalExpressions(last)) {
     const { expression } = statement;
     // `state.rows = await list()` is how a program keeps data out of the reply.
     if (expression.type === "AssignmentExpression" && expression.left.type === "MemberExpression") continue;
@@ -37,10 +41,10 @@ export function giveResult(block: BlockStatement, entries: EntryPoints, edits: E
       : value.type === "Identifier" && entries.functionNamed(value.name);
     edits.replace(statement.start, statement.start, "return ");
     if (value !== expression) edits.replace(expression.start, expression.start + "void".length, "0,");
-    if (uncalled) edits.wrap(value, "(", `)${argumentsFor(uncalled)}`);
-    else if (started) edits.wrap(value, "(", ")??$main");
+    if (uncalled) edits.wrap(value, `${open}(`, `)${argumentsFor(uncalled)}${close}`);
+    else edits.wrap(value, open, close);
   }
-  return started ? ";var $main;return $main" : "";
+  return declarations && `${declarations};return ${FINISH}()`;
 }
 
 /** `async ({ search }) => …` and `async (tools) => …` expect to be handed the tools. */
@@ -78,18 +82,12 @@ function meantValue({ expression }: ExpressionStatement): Expression {
   return voided && expression.argument.type === "CallExpression" ? expression.argument : expression;
 }
 
-function callsMain(statement: Statement): boolean {
-  if (statement.type !== "ExpressionStatement") return false;
-  const { expression } = statement;
-  return calleeOf(expression.type === "AwaitExpression" ? expression.argument : expression) === "main";
-}
-
 function calleeOf(call: Expression): string | undefined {
   return call.type === "CallExpression" && call.callee.type === "Identifier" ? call.callee.name : undefined;
 }
 
 /** `{ total }` and `{ total: 1 }` parse as blocks. */
-function returnAsObject(block: BlockStatement, edits: Edits): boolean {
+function readAsObject(block: BlockStatement, edits: Edits): boolean {
   let inner: Statement | undefined = block;
   let labelled = false;
   while (inner?.type === "LabeledStatement" || (inner?.type === "BlockStatement" && inner.body.length <= 1)) {
@@ -104,6 +102,5 @@ function returnAsObject(block: BlockStatement, edits: Edits): boolean {
     if (!members.slice(labelled ? 1 : 0).every(({ type }) => type === "Identifier")) return false;
     edits.dropSemicolon(inner);
   }
-  edits.replace(block.start, block.start, "return");
   return true;
 }
