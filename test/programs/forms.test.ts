@@ -98,6 +98,37 @@ const MARKDOWN = [
   'const s = "```js\\nreturn 2\\n```"; return 1',
 ];
 
+/** What follows an opening fence, and the rest of the block. */
+const CODE_ON_THE_FENCE = [
+  "js return 1\n",
+  "js const n = await echo(1);\nreturn n\n",
+  "ts type N = number\nconst n: N = 1; n\n",
+  "JavaScript let n\nn = 1\n",
+  "js n = 1\nn\n",
+  "js globalThis.n=1\nn\n",
+  "js echo(1)\n",
+  "js async function main() {\n  return 1\n}\n",
+  "js (async () => {\n  return 1\n})()\n",
+  "js const s = `a`\nreturn s.length\n",
+  "js /* One,\nnot two. */ 1\n",
+  'js "use strict"\nreturn (function () { return this })() ? 2 : 1\n',
+  "const n = await echo(1)\nreturn n\n",
+  "echo(1)\n",
+];
+
+const INFO_STRINGS = [
+  'ts title="a (new); b.ts"',
+  "js {1,3}",
+  "js{1,3-4} showLineNumbers{5}",
+  "typescript showLineNumbers",
+  "js title=a.js type=module",
+  'js { .numbered startFrom="10" }',
+  "js:src/a.js",
+  "ts [a.ts] twoslash",
+  "js index.js",
+  "js (first try)",
+];
+
 const MAIN_ENDINGS = [
   "",
   "main()",
@@ -136,6 +167,14 @@ describe.each(backends)("%s", (backend) => {
         expect([text, await resultOf(tool, text)]).toEqual([text, 1]);
       }
     }
+  });
+
+  test.each(CODE_ON_THE_FENCE)("code on the opening fence's line runs: %j", async (block) => {
+    expect(await resultOf(tool, `\`\`\`${block}\`\`\``)).toBe(1);
+  });
+
+  test.each(INFO_STRINGS)("the info string %j is ignored", async (info) => {
+    expect(await resultOf(tool, `\`\`\`${info}\nreturn 1\n\`\`\``)).toBe(1);
   });
 
   test.each(MAIN_ENDINGS)("main runs once, followed by %j", async (ending) => {

@@ -1,10 +1,12 @@
 import { lineAt } from "../../wire/lines";
+import { PROGRAM_TAG, readFenceLine } from "./fence-line";
 import { lineBreaksOf, ProgramError } from "./program-error";
 import { stripTypes } from "./strip-types";
 
-const OPENING = /^[^\S\r\n\u2028\u2029]*(`{3,}|~{3,})(?![`~])(?![^`\r\n]*`)[ \t]*([\w+#-]*).*/m;
+/** Backticks later on the line make it inline code, unless they are a template in code that follows a tag. */
+const OPENING =
+  /^[^\S\r\n\u2028\u2029]*(`{3,}|~{3,})(?![`~])(?:(?![^`\r\n]*`)|(?=(?:js|ts|javascript|typescript)[ \t](?!.*```)))(.*)/im;
 const ON_ONE_LINE = /^(\s*)```(?:(?:js|ts|javascript|typescript)[ \t])?(.+)```\s*$/i;
-const PROGRAM_TAG = /^(?:[cm]?[jt]sx?|javascript|typescript|ecmascript|node(?:js)?|bun|deno)$/i;
 
 interface Block {
   tag: string;
@@ -52,13 +54,14 @@ function endsInsideLiteral(before: string): boolean {
 
 function blocksOf(text: string): Block[] {
   const blocks: Block[] = [];
-  const opening = new RegExp(OPENING, "gm");
+  const opening = new RegExp(OPENING, "gim");
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
-    const [, fence = "", tag = ""] = match;
-    const start = opening.lastIndex;
+    const [, fence = "", line = ""] = match;
+    const { tag, code } = readFenceLine(line);
+    const start = opening.lastIndex - code.length;
     // At the start of a line, or right after the last line of code.
     const closing = new RegExp(`^[ \\t]*${fence}+(?!\\S)|(?<![\`~\\\\])${fence}\\s*(?![^])`, "gm");
-    closing.lastIndex = start;
+    closing.lastIndex = opening.lastIndex;
     const end = closing.exec(text)?.index;
     if (/\S/.test(text.slice(start, end))) blocks.push({ tag, start, end: end ?? text.length });
     if (end === undefined) break;
