@@ -16,6 +16,8 @@ export interface Reach {
 /** Ways to get at a global without spelling its name. */
 const COMPUTED_GLOBAL = /\bglobalThis\b(?!\s*\.)|\b(?:eval|Function)\s*\(|\bthis\s*[[;})]/;
 const MEMBER_ACCESS = /\s*\??\./y;
+/** The usual `a.localeCompare(b)` does without the module that its name brings. */
+const COMPARE_WITH_SETTINGS = /localeCompare(?!\([^,()]*(?:\([^()]*\)[^,()]*)*\))/;
 const CHANCE = ["Date", "random", "Intl", "performance", "crypto"];
 
 export class ReachFinder {
@@ -45,6 +47,7 @@ export class ReachFinder {
 
   reachOf(code: string): Reach {
     const words = this.#spotter.namesIn(code);
+    if (words.has("localeCompare") && !COMPARE_WITH_SETTINGS.test(code)) words.delete("localeCompare");
     const everything = COMPUTED_GLOBAL.test(code);
     const globals = everything
       ? [...this.#tools.keys(), ...this.#namespaces.keys(), ...this.#modules.keys()]

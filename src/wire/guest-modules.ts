@@ -1,4 +1,4 @@
-/** The files in `guest/modules`, and the globals that each defines. A program that names none of them pays nothing. */
+/** The files in `guest/modules`, and the names that each defines or changes. A program that names none of them pays nothing. */
 export const GUEST_MODULES: Record<string, readonly string[]> = {
   timers: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "queueMicrotask"],
   readings: ["crypto", "performance"],
@@ -6,6 +6,7 @@ export const GUEST_MODULES: Record<string, readonly string[]> = {
   text: ["TextEncoder", "TextDecoder"],
   base64: ["atob", "btoa"],
   clone: ["structuredClone"],
+  locale: ["Intl", "toLocaleString", "toLocaleDateString", "toLocaleTimeString", "localeCompare"],
 };
 
 /** A parsed URL crosses to the guest as a list of these, in this order. */

@@ -4,7 +4,8 @@ import { GUEST_MODULES } from "../../src/wire/guest-modules";
 import { backends } from "../support/backends";
 import { resultOf, sandboxes } from "../support/sandbox";
 
-const globals = Object.values(GUEST_MODULES).flat();
+const { locale: _changesMethods, ...modules } = GUEST_MODULES;
+const globals = Object.values(modules).flat();
 
 test("no tool can take the name of a global", () => {
   expect(globals.filter((name) => !RESERVED_GLOBALS.has(name))).toEqual([]);
