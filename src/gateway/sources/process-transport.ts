@@ -52,9 +52,11 @@ export class ProcessTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
+    // A message that JSON cannot hold fails its own request, and says nothing about the pipe.
+    const line = `${JSON.stringify(message)}\n`;
     try {
       const { stdin } = this.#child;
-      await Promise.all([stdin.write(`${JSON.stringify(message)}\n`), stdin.flush()]);
+      await Promise.all([stdin.write(line), stdin.flush()]);
     } catch {
       // A broken pipe: closing fails the request, with the way that the process ended.
       void this.close();
