@@ -163,6 +163,8 @@ describe("requests", () => {
     for (let level = 0; level < 60; level++) doubling = [doubling, doubling];
     await expect(tool.execute({ body: { a: new Map() } })).rejects.toThrow("body.a is of type Map");
     await expect(tool.execute({ body: [Number.NaN] })).rejects.toThrow("body.0 is NaN");
+    await expect(tool.execute({ body: [undefined] })).rejects.toThrow("body.0 is undefined");
+    await expect(tool.execute({ body: { a() {} } })).rejects.toThrow("body.a is of type Function");
     await expect(tool.execute({ body: cycle })).rejects.toThrow("contains itself");
     await expect(tool.execute({ body: doubling })).rejects.toThrow("over the limit");
   });

@@ -1,6 +1,7 @@
 import { defineTool } from "../../tools/define-tool";
 import type { SchemaTool } from "../../tools/types";
 import { ANY, checkOptions } from "../options";
+import { type Carrier, checkSendable } from "../sendable";
 import { type ApprovalRule, approvalsFor } from "./approval-rule";
 import { CallsInFlight } from "./calls-in-flight";
 import { callTool, listAllTools, type McpClient, type McpToolInfo } from "./client";
@@ -11,6 +12,9 @@ export interface McpToolsOptions {
 }
 
 export type McpTool = SchemaTool & { readonly annotations?: Record<string, unknown> | undefined };
+
+/** The size is four times what a program may pass by default, so only repeated parts come near it. */
+const PLAIN_JSON: Carrier = { maxBytes: 2 ** 26, extraTypes: [] };
 
 /** A namespace of the tools that a connected client's server lists now. The caller still owns the client. */
 export async function mcpTools(
@@ -38,5 +42,16 @@ export async function mcpTools(
         return valueOfResult(result as McpResult);
       },
     });
-  return Object.fromEntries(tools.map((tool) => [tool.name, define(tool)]));
+  return Object.fromEntries(tools.map((tool) => [tool.name, refusingLoss(define(tool))]));
+}
+
+/** The check is part of parsing, so that nobody is asked to approve a call that cannot be sent. */
+function refusingLoss(tool: McpTool): McpTool {
+  const validate = tool.parse;
+  tool.parse = (args, calledAs) => {
+    const input = validate(args, calledAs);
+    checkSendable(input, PLAIN_JSON);
+    return input;
+  };
+  return tool;
 }

@@ -1,5 +1,6 @@
 import { defineTool } from "../../tools/define-tool";
 import type { NeedsApproval, SchemaTool, ToolCallContext } from "../../tools/types";
+import { checkSendable } from "../sendable";
 import { bodyOf } from "./body";
 import type { Credentials } from "./credentials";
 import { type Fields, isFields, type References, textOf } from "./document";
@@ -60,9 +61,10 @@ export function toolOf(
   // a PATCH of one field would reset all the others.
   const validate = tool.parse;
   tool.parse = (args = {}, calledAs = name) => {
-    const input = plainCopy(args, maxBodyBytes, BigInt);
+    checkSendable(args, { maxBytes: maxBodyBytes, extraTypes: ["BigInt", "Uint8Array"] });
+    const input = plainCopy(args, BigInt);
     if (isFields(input)) for (const key of hostKeys) delete input[key];
-    const filled = validate(plainCopy(input, maxBodyBytes, Number), calledAs) as Fields;
+    const filled = validate(plainCopy(input, Number), calledAs) as Fields;
     const required = parameters
       .filter((parameter) => parameter.required)
       .map(({ key }) => [key, filled[key]]);
