@@ -6,6 +6,7 @@ import { fixture, PNG, resources, SLOW, sdks } from "./support";
 const text = (...texts) => ({ content: texts.map((text) => ({ type: "text", text })) });
 const picture = { type: "image", data: PNG, mimeType: "image/png" };
 const link = { type: "resource_link", uri: "file:///a", name: "a" };
+const embedded = { type: "resource", resource: { uri: "file:///log", text: "disk full" } };
 
 describe.each(Object.entries(sdks))("results through SDK %s", (_, sdk) => {
   const { connect, use } = resources();
@@ -51,5 +52,19 @@ describe.each(Object.entries(sdks))("results through SDK %s", (_, sdk) => {
     const code = `try { await server.reply(${JSON.stringify({ result })}) } catch (e) { return [e instanceof Error, e.message] }`;
     expect((await tool.run(code)).result).toEqual([true, "No such\nrow"]);
     expect((await run({ content: [], isError: true })).error.message).toContain("gave no reason");
+  });
+
+  test.each([
+    ["an embedded resource", { content: [embedded] }, "disk full"],
+    ["text and a resource", { content: [...text("Failed").content, embedded] }, "Failed\ndisk full"],
+    ["structured content", { content: [], structuredContent: { code: 28 } }, '{"code":28}'],
+    [
+      "structured content beside blanks",
+      { ...text("", " "), structuredContent: { code: 28 } },
+      '{"code":28}',
+    ],
+    ["a link", { content: [link] }, "file:///a"],
+  ])("isError gives the reason in %s", async (_, result, reason) => {
+    expect((await run({ ...result, isError: true })).error.message).toEndWith(reason);
   });
 });

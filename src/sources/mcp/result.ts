@@ -5,6 +5,8 @@ interface Block {
   text?: string;
   data?: string;
   mimeType?: string;
+  uri?: string;
+  resource?: { uri?: string; text?: string };
 }
 
 export interface McpResult {
@@ -15,14 +17,21 @@ export interface McpResult {
 
 /** What a program gets for a tool's result. Throws the server's text where the result is an error. */
 export function valueOfResult({ content = [], structuredContent, isError }: McpResult): unknown {
-  if (isError) {
-    const text = content.flatMap((block) => block.text ?? []).join("\n");
-    throw new Error(text || JSON.stringify(structuredContent) || "The tool failed and gave no reason.");
-  }
+  if (isError) throw new Error(reasonOf(content, structuredContent));
   if (structuredContent !== undefined) return withImages(structuredContent, content);
   const values = content.map(valueOfBlock);
   if (values.length <= 1) return values[0] ?? null;
   return values.every((value) => typeof value === "string") ? values.join("\n") : values;
+}
+
+function reasonOf(content: Block[], structured: unknown): string {
+  const text = content.flatMap((block) => block.text ?? block.resource?.text ?? []).join("\n");
+  if (text.trim()) return text;
+  if (structured !== undefined && structured !== null) return JSON.stringify(structured);
+  const links = content.flatMap((block) => block.uri ?? block.resource?.uri ?? []);
+  return links.length > 0
+    ? `The tool failed. See ${links.join(", ")}`
+    : "The tool failed and gave no reason.";
 }
 
 function valueOfBlock(block: Block): unknown {
