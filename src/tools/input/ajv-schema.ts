@@ -62,7 +62,7 @@ function isLeaf(node: SchemaNode): boolean {
 function assertionsOf(node: SchemaNode): SchemaObject {
   const schema: SchemaObject = { enum: node.values, required: node.required };
   for (const [keyword, bound] of Object.entries(node.bounds ?? {})) {
-    const isExtra = keyword === "multipleOf" || keyword.endsWith("Length");
+    const isExtra = keyword === "multipleOf" || keyword === "minProperties" || keyword.endsWith("Length");
     if (!isExtra && (node.contains || !keyword.endsWith("Contains"))) schema[keyword] = Number(bound);
   }
   if (node.dependentRequired) schema.dependentRequired = Object.fromEntries(node.dependentRequired);

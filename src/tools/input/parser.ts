@@ -4,6 +4,7 @@ import type { ApplyDefaults } from "../types";
 import { DecodeFailure, decoderFor } from "./decode";
 import { defaultsFor } from "./defaults";
 import type { Outcome } from "./outcome";
+import { undefinedFieldsFor } from "./undefined-fields";
 import { testFor, withVerdicts } from "./validator";
 
 /** Applies a JSON Schema's defaults, validates, then runs its transforms. The argument is left as it was. */
@@ -12,16 +13,21 @@ export function parserFor(schema: object, applyDefaults: ApplyDefaults = "all"):
   const isValid = testFor(root);
   const withDefaults = defaultsFor(root, applyDefaults);
   const decode = decoderFor(root);
+  const { drop, mustDropFirst } = undefinedFieldsFor(root, Boolean(withDefaults ?? decode));
 
-  const parse = (args: unknown): Outcome => {
+  const attempt = (args: unknown, isDropped: boolean): Outcome => {
     let input = withDefaults ? withDefaults(args) : args;
     if (!isValid(input)) {
+      // Looked for only now, so that valid input is walked once.
+      const defined = isDropped ? args : drop(args);
+      if (!Object.is(defined, args)) return attempt(defined, true);
       // Defaults can break a rule that spans fields, such as `oneOf`, which the call itself kept.
       if (input === args || !isValid(args)) return { problems: loadExplain().explain(root, input) };
       input = args;
     }
     return { input: decode ? decode(input) : input };
   };
+  const parse = (args: unknown): Outcome => attempt(mustDropFirst ? drop(args) : args, mustDropFirst);
 
   return (args) => {
     try {

@@ -4,10 +4,14 @@ import { isOfKind, type SchemaNode } from "../schema/node";
 export type Fields = Record<string, unknown>;
 
 /** The nodes from which one that `matters` can be reached. A pass over a value skips all others. */
-export function nodesLeadingTo(root: SchemaNode, matters: (node: SchemaNode) => boolean): Set<SchemaNode> {
+export function nodesLeadingTo(
+  root: SchemaNode,
+  matters: (node: SchemaNode) => boolean,
+  within: (node: SchemaNode) => SchemaNode[] = childrenOf,
+): Set<SchemaNode> {
   const parents = new Map<SchemaNode, SchemaNode[]>([[root, []]]);
   for (const node of parents.keys()) {
-    for (const child of childrenOf(node)) cached(parents, child, () => []).push(node);
+    for (const child of within(node)) cached(parents, child, () => []).push(node);
   }
   const leading = new Set([...parents.keys()].filter(matters));
   for (const node of leading) for (const parent of parents.get(node) ?? []) leading.add(parent);

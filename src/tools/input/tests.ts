@@ -16,6 +16,12 @@ export function extraTestsOf({ kinds, bounds, pattern, format, uniqueItems }: Sc
   if (minLength > 0 || maxLength < Infinity) {
     tests.push((value) => typeof value !== "string" || hasLength(value, minLength, maxLength));
   }
+  const { minProperties } = bounds ?? {};
+  if (minProperties) {
+    tests.push(
+      (value) => !isOfKind(value, "object") || hasFields(value as Record<string, unknown>, minProperties),
+    );
+  }
   if (pattern) tests.push((value) => typeof value !== "string" || pattern.test(value));
   const isFormatted = format && formatTest(format);
   if (isFormatted) tests.push(isFormatted);
@@ -31,6 +37,12 @@ function hasLength(text: string, min: number, max: number): boolean {
   let count = 0;
   for (const _ of text) count++;
   return count >= min && count <= max;
+}
+
+/** A field that is undefined counts as left out. */
+function hasFields(fields: Record<string, unknown>, min: number): boolean {
+  let count = 0;
+  return Object.keys(fields).some((key) => fields[key] !== undefined && ++count >= min);
 }
 
 /** Nothing for a format that ajv-formats does not know. */

@@ -91,7 +91,6 @@ export function typeBoxTestFor(root: SchemaNode, accepts: Accepts): Test | undef
       required: node.required,
       additionalProperties:
         rest && !hasOnly(rest) ? rest.kinds?.length !== 0 && child(rest, true) : undefined,
-      minProperties: node.bounds?.minProperties,
       maxProperties: node.bounds?.maxProperties,
     });
     return intersect([PLAIN_OBJECT, object]);
