@@ -12,6 +12,26 @@ const tools = {
   buggy: plain((value) => value.missing.field),
 };
 
+/** An engine records no position for these. Each follows PRELUDE, and is followed by more code. */
+const UNPLACED_FAULTS = [
+  "const { a } = none",
+  "const { a: { b } } = empty",
+  "let a; ({ a } = none)",
+  "const [a] = none",
+  "for (const a of none) {}",
+  "const a = [...empty]",
+  "const a = [...none]",
+  "fixed = 2",
+  "fixed += 2",
+  "fixed++",
+  "--fixed",
+  "fixed ||= 2",
+  "const a = late",
+  "late = 1",
+];
+const PRELUDE =
+  "const fixed = 0\nconst none = await echo(null), empty = await echo({})\n// fixed = [...late]\n";
+
 /** In each, the line at fault is the one that says HERE. */
 const RUNTIME_FAULTS = [
   "const a = {};\n\nreturn a.b.c // HERE",
@@ -36,6 +56,14 @@ const RUNTIME_FAULTS = [
   "// fail\nconst a: number = 1\nawait fail() // HERE\nreturn a",
   "const a = 1\nreturn echo(() => a) // HERE",
   "'use strict'\nreturn JSON.parse('{') // HERE",
+  "const x: number = 1;\nx = 2; // HERE\nreturn x",
+  "const sum = 0;\nfor (const n of [1]) {\n\n  sum += n; // HERE\n}\nreturn sum",
+  "for (const i = 0; i < 2; i++) { // HERE\n  log(i)\n}",
+  "const r = await echo(null)\nconst f = () => log(1)\nconst { a } = r // HERE\nreturn a",
+  "const f = ({ a }) => a // HERE\nconst { b } = {}\nreturn f()",
+  ...["", "type A = 1\n\n"].flatMap((types) =>
+    UNPLACED_FAULTS.map((fault) => `${types}${PRELUDE}${fault} // HERE\nlet late = 1\nreturn [...[late]]`),
+  ),
 ];
 
 const SYNTAX_FAULTS = [
@@ -68,6 +96,26 @@ describe.each(backends)("%s", (backend) => {
         expect(error.source ?? error.message).toEndWith(lines[at].trim());
       }
     });
+  });
+
+  test.each([
+    ["const { a } = await echo({})\nconst { b } = a\nreturn b", 2],
+    ["const page = await echo({})\nconst rows = page.rows\nfor (const row of rows) {}", 3],
+    [`const id = Symbol()\nreturn \`\${id}\``, 2],
+  ])("of the lines that may be at fault in %j, %d is named", async (code, line) => {
+    const { error } = await replyTo(code);
+    const others = /may instead be on line ([\d or]+)/.exec(error.message)?.[1].split(" or ") ?? [];
+    expect([error.line, ...others.map(Number)]).toContain(line);
+  });
+
+  test("a statement of two lines is not mistaken for the next", async () => {
+    const { error } = await replyTo("const { a } =\n  await echo(null)\nconst { b } = a\nreturn b");
+    expect(error.line).toBeLessThan(3);
+  });
+
+  test("a loop over null is not blamed on the call before it", async () => {
+    const { error } = await replyTo("const rows = await echo(null)\nfor (const row of rows) {}");
+    expect(error.message).not.toContain("echo");
   });
 
   test("a TypeScript program does not move the lines of the next", async () => {

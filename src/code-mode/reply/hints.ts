@@ -1,6 +1,7 @@
 import { LINE_BREAK } from "../../wire/lines";
 import type { RunError } from "../types";
 import { clip } from "./clip";
+import { locate } from "./fault-line";
 import { adviseOnName, adviseOnVariable, holdsTools } from "./name-advice";
 import { adviseOnSlip } from "./slips";
 
@@ -19,18 +20,22 @@ const ACCESS = /^((?:\??\.[\p{ID_Continue}$]+|\[["'][^"'\n]+["']\])*)\s*(\(|<)?/
  * Adds the failing line, and what to write instead where that can be told. The message of an error
  * that the program or a tool threw on purpose stays as it is.
  */
-export function explain(error: RunError, code: string, callees: readonly string[]): RunError {
-  const line = error.line === undefined ? undefined : code.split(LINE_BREAK, error.line)[error.line - 1];
+export function explain(reported: RunError, code: string, callees: readonly string[]): RunError {
+  const lines = code.split(LINE_BREAK);
+  const { error, others } = locate(reported, lines);
+  const line = error.line === undefined ? undefined : lines[error.line - 1];
   const fault = faultOf(error, code);
   const source = line && excerpt(line.trim(), fault?.piece ?? "");
   const advice =
     (fault && adviceOn(fault, line?.includes(fault.piece) ? line : code, callees)) ??
     (fault?.about === "variable" ? adviseOnVariable(fault.piece, code) : undefined) ??
     adviseOnSlip({ error, code, line: line ?? "", piece: fault?.piece, callees });
-  if (!fault && !advice && error.kind !== "syntax") return source ? { ...error, source } : error;
+  const doubt = others.length > 0 && `The fault may instead be on line ${others.join(" or ")}.`;
+  const added = [advice, doubt].filter(Boolean).join(" ");
+  if (!fault && !added && error.kind !== "syntax") return source ? { ...error, source } : error;
 
   let { message } = error;
-  if (advice) message += `${message.endsWith(".") ? "" : "."} ${advice}`;
+  if (added) message += `${message.endsWith(".") ? "" : "."} ${added}`;
   return source
     ? { ...error, message: `${message}\nLine ${error.line}: ${source}`, source }
     : { ...error, message };
