@@ -37,7 +37,9 @@ const JAVASCRIPT = [
   "const a = () => 2, b = () => 1; b",
   "export const a = 1; return await echo(a)",
   "async ({ echo }) => await echo(1)",
-  "async (tools) => await tools.echo(1)",
+  ...["tools", "codemode", "functions", "api", "mcp"].map(
+    (name) => `async (${name}) => await ${name}.echo(1)`,
+  ),
   "export default async function ({ echo }) { return echo(1) }",
   "async function main(input) { return input ?? 1 }",
   "async function main({ name = 1 } = {}) { return name }",

@@ -1,5 +1,6 @@
 import { TOOL_SEARCH_NAME } from "../../search/deferral";
 import { NO_MODULES } from "../../wire/no-modules";
+import { TOOL_HOLDERS } from "../../wire/tool-holders";
 import { more } from "./clip";
 import { nearestCallees } from "./nearest";
 
@@ -32,9 +33,6 @@ const SUBSTITUTES = new Map([
 
 const DECLARED = /(?<=\b(?:const|let|var|function|class)\b)[^=;(\n]+/g;
 
-/** What other libraries call the object that holds the tools. */
-const HOLDERS = new Set(["tools", "codemode", "functions", "api", "mcp", "globalThis"]);
-
 /** What to write instead of `path`, a dotted name that turned out not to exist. */
 export function adviseOnName(path: string, called: boolean, callees: readonly string[]): string | undefined {
   const [root = "", ...members] = path.split(".");
@@ -43,7 +41,7 @@ export function adviseOnName(path: string, called: boolean, callees: readonly st
     const nearest = members.length > 0 ? nearestCallees(path, callees) : [];
     return didYouMean(nearest) ?? `${root} holds these tools: ${listOf(siblings)}.`;
   }
-  if (HOLDERS.has(root) && members.length > 0) return adviseOnHeld(root, members.join("."), callees);
+  if (TOOL_HOLDERS.has(root) && members.length > 0) return adviseOnHeld(root, members.join("."), callees);
 
   const absent = ABSENT_GLOBALS.get(root);
   if (absent) {
@@ -57,7 +55,7 @@ export function adviseOnName(path: string, called: boolean, callees: readonly st
 
 /** For a missing variable that is no tool. If the program has nothing like it, it may be an earlier run's. */
 export function adviseOnVariable(name: string, code: string): string | undefined {
-  if (HOLDERS.has(name)) return "Tools are globals: call them by their own names.";
+  if (TOOL_HOLDERS.has(name)) return "Tools are globals: call them by their own names.";
   const declared = new Set(
     code
       .match(DECLARED)

@@ -5,11 +5,11 @@ import type {
   Function as FunctionNode,
   Statement,
 } from "acorn";
+import { TOOL_HOLDERS } from "../../wire/tool-holders";
 import type { Edits } from "./edits";
 import { type EntryPoints, isFunction } from "./entry-point";
 import { FINISH, keepStarted } from "./started";
 
-const TOOLS_PARAMETER = /^(?:tools|codemode|api)$/;
 const SETS_TIMER = /^set(?:Timeout|Interval)$/;
 
 /** Makes a program with no `return` give what its author meant it to. Returns the code to put after it. */
@@ -51,7 +51,7 @@ export function giveResult(block: BlockStatement, entries: EntryPoints, edits: E
 function argumentsFor(entry: FunctionNode | undefined): string {
   const first = entry?.params[0];
   const wantsTools =
-    first?.type === "ObjectPattern" || (first?.type === "Identifier" && TOOLS_PARAMETER.test(first.name));
+    first?.type === "ObjectPattern" || (first?.type === "Identifier" && TOOL_HOLDERS.has(first.name));
   return wantsTools ? "(globalThis)" : "()";
 }
 
