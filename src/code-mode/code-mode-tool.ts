@@ -13,6 +13,7 @@ import type {
   RunEvent,
   RunOptions,
   RunResult,
+  ToolCall,
 } from "./types";
 
 const lazily = {
@@ -89,19 +90,20 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
     const result: RunResult = { ok: !error && !paused, log, toolCalls, attachments, durationMs: 0, backend };
     if (report.result !== undefined) result.result = report.result;
     if (paused) result.paused = paused;
-    if (error) result.error = explain(error, codeOf());
+    if (error) result.error = explain(error, codeOf(), toolCalls);
     if (!result.ok || report.notes) details.set(result, report);
     result.durationMs = performance.now() - startedAt;
     emit?.({ type: "run-end", result });
     return result;
   }
 
-  function explain(error: RunError, code: string): RunError {
+  function explain(error: RunError, code: string, toolCalls: ToolCall[]): RunError {
     if (error.kind !== "thrown" && error.kind !== "syntax" && error.line === undefined) return error;
     return lazily.hints().explain(
       error,
       code,
       listing.callable.map(({ callee }) => callee),
+      toolCalls.some((call) => call.error === error.message),
     );
   }
 

@@ -12,6 +12,7 @@ import {
 } from "../wire/builtins";
 import { decode } from "../wire/decoder";
 import { Failure, Op } from "../wire/messages";
+import { messageWithReasons } from "../wire/reasons";
 import { asJson, encode, encodeLoosely, isLimit, log, send } from "./bridge";
 
 // From the function that the isolate wraps round this bundle.
@@ -39,7 +40,8 @@ export function fail(error: unknown): void {
   try {
     const { name, message, stack } = error as Error;
     const trace = typeof site === "number" ? site : site ? site.stack : stack;
-    if (typeof message === "string") report = [typeof name === "string" ? name : "Error", message, trace];
+    if (typeof message === "string")
+      report = [typeof name === "string" ? name : "Error", messageWithReasons(error, message), trace];
   } catch {
     // Null, or an object whose getters throw: the value is reported as it is.
   }

@@ -2,6 +2,7 @@ import type { RunError } from "../code-mode/types";
 import { CodecError, encode, type ValueLimits } from "../wire/codec";
 import { lineAt, PROGRAM_FRAME } from "../wire/lines";
 import { Failure, type FailureReport, ProtocolError, type Rejection } from "../wire/messages";
+import { messageWithReasons } from "../wire/reasons";
 import { decodeLines, show } from "./log";
 import { runError } from "./run-error";
 
@@ -76,5 +77,9 @@ function describe(thrown: unknown): { name: string; message: string } {
     key,
     source[key],
   ]);
-  return { ...Object.fromEntries(fields), name: typeof name === "string" ? name : "Error", message };
+  return {
+    ...Object.fromEntries(fields),
+    name: typeof name === "string" ? name : "Error",
+    message: messageWithReasons(source, message),
+  };
 }

@@ -4,7 +4,6 @@
 
 export const { getPrototypeOf, setPrototypeOf, getOwnPropertyDescriptor, defineProperty, keys, hasOwn } =
   Object;
-export const ownNames = Object.getOwnPropertyNames;
 export const objectPrototype = Object.prototype;
 export const objectToString = objectPrototype.toString;
 const isAncestorOf = objectPrototype.isPrototypeOf;
@@ -13,12 +12,14 @@ export const apply = Reflect.apply as unknown as (
   self: unknown,
   args: unknown[],
 ) => never;
+export const { ownKeys } = Reflect;
+export const sourceOf = Function.prototype.toString;
 export const { parse, stringify } = JSON;
 export const { isArray } = Array;
 export const { isView } = ArrayBuffer;
 export const { concat } = Array.prototype;
 export const { isConcatSpreadable } = Symbol;
-export const { slice, valueOf: unboxString } = String.prototype;
+export const { includes, slice, valueOf: unboxString } = String.prototype;
 export const { toString: digits, valueOf: unboxBigInt } = BigInt.prototype;
 export const unboxNumber = Number.prototype.valueOf;
 export const unboxBoolean = Boolean.prototype.valueOf;

@@ -7,7 +7,7 @@ import {
   inherits,
   isView,
   mapEach,
-  ownNames,
+  ownKeys,
   RealArrayBuffer,
   RealBigInt,
   RealBoolean,
@@ -67,11 +67,11 @@ function encodeRarer(value: object, walk: Walk, depth: number): string | undefin
     const field = (key: string, enumerable: boolean): string =>
       `,${stringify(key)},${enumerable},${walk.child(error[key], key, depth)}`;
     const head = `"Error",${walk.child(`${error.name}`, "name", depth)},${walk.child(`${error.message}`, "message", depth)}`;
-    const names = ownNames(error);
+    const names = ownKeys(error);
     let fields = "";
     for (let i = 0; i < names.length; i++) {
-      const key = names[i] as string;
-      if (key === "stack" || key === "sourceURL" || key === "message") continue;
+      const key = names[i];
+      if (typeof key !== "string" || key === "stack" || key === "sourceURL" || key === "message") continue;
       const enumerable = getOwnPropertyDescriptor(error, key)?.enumerable === true;
       if (enumerable || key === "cause" || key === "errors") fields += field(key, enumerable);
     }

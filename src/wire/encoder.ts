@@ -2,7 +2,6 @@ import {
   apply,
   countKeys,
   digits,
-  getOwnPropertyDescriptor,
   getPrototypeOf,
   hasOwn,
   isArray,
@@ -10,15 +9,13 @@ import {
   mapGet,
   mapSet,
   objectPrototype,
-  objectToString,
-  ownNames,
   privateSet,
   RealMap,
   setPrototypeOf,
-  slice,
   stringify,
 } from "./builtins";
 import { encodeBuiltin } from "./encode-builtin";
+import { hiddenState } from "./hidden-state";
 import { encodePlain } from "./plain";
 
 export interface EncodeOptions {
@@ -140,22 +137,7 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
       return visitFields(value as Fields, plain, depth);
     const node = encodeBuiltin(value, walk, depth);
     if (node !== undefined) return problem ? "" : node;
-    return visitForeign(value, hiddenState(value, prototype, plain), depth);
-  }
-
-  /** An instance is copied by its own fields, unless that would give `{}` in place of its data. */
-  function hiddenState(value: object, prototype: object, plain: boolean): string | undefined {
-    const tag: string = apply(slice, apply(objectToString, value, []), [8, -1]);
-    if (tag === "Promise") return "a Promise (await it first)";
-    if (keys(value).length > 0) return undefined;
-    if (tag !== "Object") return `an instance of ${tag}`;
-    const names = ownNames(prototype);
-    let hidden = !plain;
-    for (let i = 0; i < names.length; i++) {
-      const name = names[i] as string;
-      hidden ||= name !== "__proto__" && getOwnPropertyDescriptor(prototype, name)?.get !== undefined;
-    }
-    return hidden ? "an instance whose fields are all private" : undefined;
+    return visitForeign(value, hiddenState(value), depth);
   }
 
   function visitForeign(value: unknown, uncopyable: string | undefined, depth: number): string | undefined {

@@ -95,6 +95,22 @@ describe.each(backends)("running programs on %s", (backend) => {
     expect(seen.map((row) => row[5]).join()).not.toMatch(/\/|\.ts/);
   });
 
+  test("an AggregateError gives its reasons, be it the program's or a tool's", async () => {
+    const racing = make({ tools: { race: plain(() => Promise.any([Promise.reject(new Error("why"))])) } });
+    const messageOf = async (code) => (await racing.run(code)).error.message;
+    expect(await messageOf("return await race()")).toEndWith("why");
+    expect(await messageOf('return await Promise.any([fail(), Promise.reject("no")])')).toEndWith("boom; no");
+    expect(await messageOf('throw new AggregateError([..."abcdefg"], "All failed")')).toBe(
+      "All failed: a; b; c; d; e; and 2 more",
+    );
+  });
+
+  test("a tool's own bug stays on the line of its call", async () => {
+    const buggy = make({ tools: { spread: plain((value) => [...value]) } });
+    const { error } = await buggy.run("const a = await spread({});\nreturn [...a]");
+    expect(error).toMatchObject({ message: expect.stringContaining("Spread syntax"), line: 1 });
+  });
+
   test("errors give the line, a tool's too", async () => {
     expect((await tool.run("const a = 1;\nnull.x;\nreturn a")).error).toMatchObject({
       kind: "thrown",

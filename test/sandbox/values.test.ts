@@ -76,6 +76,20 @@ describe.each(backends)("values on %s", (backend) => {
     );
   });
 
+  test.each([
+    "new (class { #n = 1; read() { return this.#n } })()",
+    "new (class extends class { get n() { return 1 } } {})()",
+    "new (class { [Symbol()] = 1 })()",
+  ])("%s does not cross as an empty object", async (instance) => {
+    expect((await tool.run(`return { m: ${instance} }`)).error?.message).toContain(
+      "result.m is an instance whose fields are all private",
+    );
+  });
+
+  test("an instance with no state crosses as an empty object", async () => {
+    expect(await resultOf(tool, "return new (class { isEmpty() { return !this.name } })()")).toEqual({});
+  });
+
   test("promises in the result are settled, at any depth", async () => {
     expect(
       await resultOf(

@@ -20,9 +20,14 @@ const ACCESS = /^((?:\??\.[\p{ID_Continue}$]+|\[["'][^"'\n]+["']\])*)\s*(\(|<)?/
  * Adds the failing line, and what to write instead where that can be told. The message of an error
  * that the program or a tool threw on purpose stays as it is.
  */
-export function explain(reported: RunError, code: string, callees: readonly string[]): RunError {
+export function explain(
+  reported: RunError,
+  code: string,
+  callees: readonly string[],
+  thrownByTool: boolean,
+): RunError {
   const lines = code.split(LINE_BREAK);
-  const { error, others } = locate(reported, lines);
+  const { error, others } = thrownByTool ? { error: reported, others: [] } : locate(reported, lines);
   const line = error.line === undefined ? undefined : lines[error.line - 1];
   const fault = faultOf(error, code);
   const source = line && excerpt(line.trim(), fault?.piece ?? "");
