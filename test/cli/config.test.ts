@@ -41,6 +41,20 @@ describe("a config reads like a clean one", () => {
     expect((await read({ servers: { a } })).entries).toEqual({ a: { type: "http", url: "u" } });
   });
 
+  test("with numbers for a server kept as they are written", async () => {
+    const fields = '"args": [1234567890123456789, 1e3], "env": { "V": 3.10 }, "headers": { "X": 1.0 }';
+    const { entries } = await read(
+      `{ "servers": { "env": { "command": "x", "startupTimeout": 5, ${fields} } } }`,
+    );
+    expect(entries.env).toEqual({
+      command: "x",
+      startupTimeout: 5,
+      args: ["1234567890123456789", "1e3"],
+      env: { V: "3.10" },
+      headers: { X: "1.0" },
+    });
+  });
+
   test("with a warning for a field that no editor has", async () => {
     const { warnings } = await read({ servers: { a: { ...entry, autoApprove: [], agrs: [] } } });
     expect(warnings).toEqual([`${join(cwd, "mcp.json")}: servers.a.agrs is not known, and is ignored.`]);

@@ -1,14 +1,18 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { type JSONPath, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 
-/** Parses JSON with comments and trailing commas. An error gives the place but never the text: it may be a secret. */
-export function parseJsonc(text: string, file: string): unknown {
+/**
+ * Parses JSON with comments and trailing commas. A number whose path `isText` stays as it is written.
+ * An error gives the place but never the text: it may be a secret.
+ */
+export function parseJsonc(text: string, file: string, isText: (path: JSONPath) => boolean): unknown {
   function refuse(offset: number, problem: string): never {
     const lines = text.slice(0, offset).split(/\r\n?|\n/);
     throw new SyntaxError(`${file}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}: ${problem}.`);
   }
 
-  function dataOf(node: Node): unknown {
-    if (node.type === "array") return node.children?.map(dataOf);
+  function dataOf(node: Node, path: JSONPath): unknown {
+    if (node.type === "number" && isText(path)) return text.slice(node.offset, node.offset + node.length);
+    if (node.type === "array") return node.children?.map((item, index) => dataOf(item, [...path, index]));
     if (node.type !== "object") return node.value;
     const fields = new Map<string, unknown>();
     for (const property of node.children ?? []) {
@@ -16,7 +20,7 @@ export function parseJsonc(text: string, file: string): unknown {
       // Repeating "//" is how comments are written in plain JSON.
       if (isComment(key.value)) continue;
       if (fields.has(key.value)) refuse(key.offset, `${JSON.stringify(key.value)} is given twice`);
-      fields.set(key.value, dataOf(value));
+      fields.set(key.value, dataOf(value, [...path, key.value]));
     }
     return Object.fromEntries(fields);
   }
@@ -25,7 +29,7 @@ export function parseJsonc(text: string, file: string): unknown {
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
   if (first) refuse(first.offset, `not valid JSON: ${explain(first, text)}`);
-  return tree && dataOf(tree);
+  return tree && dataOf(tree, []);
 }
 
 function isComment(key: string): boolean {

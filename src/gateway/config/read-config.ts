@@ -29,7 +29,7 @@ export interface GatewayConfig {
 export async function readConfig(file: string, warn: (line: string) => void): Promise<GatewayConfig> {
   const text = await readText(file);
   const isYamlDocument = /^openapi:/m.test(text);
-  const root = isYamlDocument ? undefined : parseJsonc(text, file);
+  const root = isYamlDocument ? undefined : parseJsonc(text, file, goesToServer);
   if (isYamlDocument || (isFields(root) && typeof root.openapi === "string")) {
     const config = JSON.stringify({ mcpServers: { api: { openapi: file } } });
     throw new Error(`${file}: this is an OpenAPI document. Name it in a config: ${config}`);
@@ -63,6 +63,11 @@ export async function readConfig(file: string, warn: (line: string) => void): Pr
     sources: [...sources.values()],
     settings: checkedSettings(codeMode, `${file}: codeMode`),
   };
+}
+
+/** Read as a number, a long id would lose digits and the version 3.10 would become 3.1. */
+function goesToServer(path: (string | number)[]): boolean {
+  return /^(mcpServers|servers) (args|env|headers)$/.test(`${path.at(-4)} ${path.at(-2)}`);
 }
 
 function checkedEntry(value: unknown, place: string, warn: (line: string) => void): Entry {

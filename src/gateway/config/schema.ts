@@ -4,7 +4,7 @@ import { type Static, Type } from "@sinclair/typebox";
 const Text = Type.String({ minLength: 1, description: "a string that is not empty" });
 const Flag = Type.Boolean({ description: "true or false" });
 const Names = Type.Array(Type.String({ description: "a string" }), { description: "an array of strings" });
-const Scalar = Type.Union([Type.String(), Type.Number(), Type.Boolean()], { description: "a string" });
+const Scalar = Type.Union([Type.String(), Type.Boolean()], { description: "a string" });
 const Milliseconds = Type.Integer({
   minimum: 1,
   maximum: 2 ** 31 - 1,
