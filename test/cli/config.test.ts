@@ -55,6 +55,17 @@ describe("a config reads like a clean one", () => {
     });
   });
 
+  test.each([
+    [{ codemode: { timeout: 1 } }, 'codemode is not known, and is ignored. Write "codeMode".'],
+    [{ code_mode: {} }, 'code_mode is not known, and is ignored. Write "codeMode".'],
+    [{ gateway: { toolWhitelist: [] } }, 'gateway is not known, and is ignored. Write "codeMode".'],
+    [{ toolWhitelist: [] }, 'toolWhitelist is not known, and is ignored. Put it in "codeMode".'],
+    [{ disabledTools: [] }, "disabledTools is not known, and is ignored. Put it in a server's entry."],
+  ])("with a warning for %j at the top, but none for another app's keys", async (slip, warning) => {
+    const { warnings } = await read({ servers: {}, theme: "dark", env: {}, proxy: { timeout: 1 }, ...slip });
+    expect(warnings).toEqual([`${join(cwd, "mcp.json")}: ${warning}`]);
+  });
+
   test("with a warning for a field that no editor has", async () => {
     const { warnings } = await read({ servers: { a: { ...entry, autoApprove: [], agrs: [] } } });
     expect(warnings).toEqual([`${join(cwd, "mcp.json")}: servers.a.agrs is not known, and is ignored.`]);

@@ -47,6 +47,11 @@ export async function readConfig(file: string, warn: (line: string) => void): Pr
     throw new Error(`${file}: needsApproval is not known here. Put it in each server's entry.`);
   }
 
+  for (const [key, value] of Object.entries(root as Fields)) {
+    const advice = adviceForTopLevel(key, value);
+    if (advice) warn(`${file}: ${key} is not known, and is ignored. ${advice}.`);
+  }
+
   const sources = new Map<string, SourceConfig>();
   for (const [key, list = {}] of lists) {
     if (!isFields(list)) throw new Error(`${file}: ${key} must be an object of servers by name.`);
@@ -63,6 +68,15 @@ export async function readConfig(file: string, warn: (line: string) => void): Pr
     sources: [...sources.values()],
     settings: checkedSettings(codeMode, `${file}: codeMode`),
   };
+}
+
+/** The file may be another app's, so only a key that was plainly meant for the gateway gets any. */
+function adviceForTopLevel(key: string, value: unknown): string | undefined {
+  if (key === "codeMode") return undefined;
+  if (Object.hasOwn(Settings.properties, key)) return 'Put it in "codeMode"';
+  if (key === "disabledTools") return "Put it in a server's entry";
+  const isMeant = /^(bun.?)?code?.?mode?s?$/i.test(key) || (isFields(value) && "toolWhitelist" in value);
+  return isMeant ? 'Write "codeMode"' : undefined;
 }
 
 /** Read as a number, a long id would lose digits and the version 3.10 would become 3.1. */
