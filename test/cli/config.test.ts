@@ -23,6 +23,7 @@ describe("a config reads like a clean one", () => {
     ["as it is", clean],
     ["with a BOM and CRLF", `\uFEFF${clean.replaceAll("\n", "\r\n")}`],
     ["in UTF-16, as PowerShell writes it", Buffer.from(`\uFEFF${clean}`, "utf16le")],
+    ["in big-endian UTF-16", Buffer.from(`\uFEFF${clean}`, "utf16le").swap16()],
     ["with comments and trailing commas", `// top\n{ /* a */ "mcpServers": ${body}, // b\n}`],
     ["with comments as keys", `{ "//": 1, "//": 2, "mcpServers": { "_comment": "x", ${body.slice(1)} }`],
     ["as VS Code's mcp.json", { inputs: [], servers: { a: entry } }],
@@ -98,6 +99,11 @@ test.each([
   [{ servers: {}, codeMode: { memoryLimit: 0 } }, ": codeMode: memoryLimit must be"],
 ])("an error names the file and the place: %j", async (content, message) => {
   await expect(read(content)).rejects.toThrow(`mcp.json${message}`);
+});
+
+test("bytes in another encoding are refused, and not replaced", async () => {
+  const latin1 = Buffer.from('{ "servers": { "a": { "command": "José" } } }', "latin1");
+  await expect(read(latin1)).rejects.toThrow("mcp.json: not valid UTF-8 or UTF-16. Save it as UTF-8.");
 });
 
 describe("variables", () => {
