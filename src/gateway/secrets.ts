@@ -5,6 +5,12 @@ const SECRET_NAME = /key|token|secret|passw|pwd$|auth|credential|cookie|signatur
 /** Shorter text turns up in messages by chance. */
 const MIN_NAMED_LENGTH = 4;
 const MIN_UNNAMED_LENGTH = 12;
+/** `name=value` or `name: value` in an option, a header, a connection string or JSON. */
+const PAIR = /(?<![\w-])([\w-]+)["']? *[=:] *(?=["']?(?:(?:Bearer|Basic|Token) +)?(.*))/gi;
+/** Where such a value ends depends on a syntax that is not known here, so each reading counts. */
+const VALUE_ENDS = [/$/, /;/, /["']/, /\s/, /[\s;,&]/];
+/** `URL` refuses some database addresses, such as those with several hosts. */
+const USER_INFO = /(https?)?:\/\/([^\s/:@]*)(?::([^\s/]*))?@/gi;
 
 /** The values in one entry that may be credentials. Servers echo them in errors and logs. */
 export class Secrets {
@@ -14,49 +20,84 @@ export class Secrets {
     for (const [name, value] of Object.entries(headers)) {
       if (!/^(accept|content-type|user-agent)$/i.test(name)) this.addSetting(name, String(value));
     }
-    for (const address of [url, openapi, baseUrl]) this.#addUrl(address ?? "");
+    for (const address of [url, openapi, baseUrl]) this.#addParts(address ?? "");
     const words = args.map(String);
     for (const [index, word] of words.entries()) {
-      const [, name = "", value = words[index + 1] ?? ""] = /^([\w-]+)(?:[=:] *(.*))?$/s.exec(word) ?? [];
-      const isOption = word.startsWith("-") || name !== word;
-      if (isOption && SECRET_NAME.test(name) && !value.startsWith("-")) this.addSetting(name, value);
-      this.#addUrl(word);
+      const next = words[index + 1] ?? "";
+      if (/^-[\w-]+$/.test(word) && SECRET_NAME.test(word) && !next.startsWith("-")) this.#add(next);
+      this.#addParts(word);
     }
   }
 
   /** Counts a value whose name suggests a credential, or that is long and no path. */
   addSetting(name: string, value: string): void {
     const isNamed = SECRET_NAME.test(name) && name !== "PWD";
-    if (
-      isNamed ? value.length < MIN_NAMED_LENGTH : value.length < MIN_UNNAMED_LENGTH || /^\.?\//.test(value)
-    ) {
-      return;
-    }
-    // Logs are read a line at a time, and a server may quote a token without its scheme.
-    const parts = [value, ...value.split(/\r?\n/), value.replace(/^(Bearer|Basic|Token) +/i, "")];
-    for (const part of parts.map((text) => text.trim().toWellFormed())) {
-      if (part.length < MIN_NAMED_LENGTH) continue;
-      this.#values.add(part).add(encodeURIComponent(part)).add(JSON.stringify(part).slice(1, -1));
-    }
-    this.#addUrl(value);
+    if (isNamed || (value.length >= MIN_UNNAMED_LENGTH && !/^\.?\//.test(value))) this.#add(value);
+    this.#addParts(`${/cookie/i.test(name) ? "cookie: " : ""}${value}`);
   }
 
+  /** Text keeps its escapes unless they cover a credential. */
   hide(text: string): string {
-    return [...this.#values]
-      .sort((a, b) => b.length - a.length)
-      .reduce((hidden, value) => hidden.replaceAll(value, "[hidden]"), text);
+    const hidden = this.#hideExact(text);
+    const plain = unescaped(hidden);
+    const hiddenPlain = this.#hideExact(plain);
+    return hiddenPlain === plain ? hidden : hiddenPlain;
   }
 
   hideIn(data: unknown): unknown {
     return mapStrings(data, (text) => this.hide(text));
   }
 
-  #addUrl(text: string): void {
-    const url = URL.parse(text);
-    if (!url?.host) return;
-    this.addSetting("password", url.password);
-    for (const [name, value] of url.searchParams) this.addSetting(name, value);
-    // Hosted servers often put the key in the path.
-    for (const part of url.pathname.split("/")) if (/^[\w=-]{20,}$/.test(part)) this.addSetting("key", part);
+  #hideExact(text: string): string {
+    return [...this.#values]
+      .sort((a, b) => b.length - a.length)
+      .reduce((hidden, value) => hideIfCut(hidden.replaceAll(value, "[hidden]"), value), text);
   }
+
+  #add(value: string): void {
+    // Logs are read a line at a time, and a server may quote a token without its scheme.
+    const parts = [value, ...value.split(/\r?\n/), value.replace(/^(Bearer|Basic|Token) +/i, "")];
+    for (const part of parts.map((text) => text.trim().toWellFormed())) {
+      const forms = [part, unescaped(part), encodeURIComponent(part), JSON.stringify(part).slice(1, -1)];
+      if (unescaped(part).length >= MIN_NAMED_LENGTH) for (const form of forms) this.#values.add(form);
+    }
+  }
+
+  /** A server may quote the credential alone out of a longer text. */
+  #addParts(text: string): void {
+    for (const [, name = "", rest = ""] of text.matchAll(PAIR)) {
+      if (!SECRET_NAME.test(name)) continue;
+      const values = /cookie/i.test(name) ? rest.split(/(?:^|;)[^=;]*="?/) : [rest];
+      for (const value of values) for (const end of VALUE_ENDS) this.#add(value.split(end, 1).join());
+    }
+    for (const [, web, user = "", password = ""] of text.matchAll(USER_INFO)) {
+      this.#add(password);
+      // Git hosts take a token in place of the user's name.
+      this.addSetting(web && !password ? "token" : "user", user);
+    }
+    for (const [address] of text.matchAll(/\w+:\/\/\S+/g)) {
+      const url = URL.parse(address);
+      if (!url?.host) continue;
+      for (const [name, value] of url.searchParams) this.addSetting(name, value);
+      // Hosted servers often put the key in the path.
+      for (const part of url.pathname.split("/")) if (/^[\w=-]{20,}$/.test(part)) this.#add(part);
+    }
+  }
+}
+
+/** Encoders of JSON and URLs differ in which printable characters they escape. */
+function unescaped(text: string): string {
+  return text.replace(/(?:\\{1,2}u00|%)([2-7][\da-f])|\\{1,3}(?=\/)/gi, (_, hex?: string) =>
+    hex ? String.fromCharCode(Number.parseInt(hex, 16)) : "",
+  );
+}
+
+/** A long error is cut before it gets here, perhaps in the middle of a credential. */
+function hideIfCut(text: string, value: string): string {
+  if (!text.endsWith("…")) return text;
+  for (let length = Math.min(value.length, text.length); length >= MIN_NAMED_LENGTH; length--) {
+    if (text.endsWith(value.slice(0, length), text.length - 1))
+      return `${text.slice(0, -length - 1)}[hidden]…`;
+  }
+  return text;
 }

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: editors write variables this way
 import { describe, expect, jest, test } from "bun:test";
 import { createServer } from "node:http";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
@@ -111,6 +111,31 @@ describe("a server's process", () => {
     expect(stderr).toContain("[loud] [hidden]");
   });
 
+  test("has the credentials inside its arguments hidden", async () => {
+    const args = [
+      ["--header=Authorization: Bearer %s", "sk-abcdef"],
+      ["--dsn=postgres://app:%s@db/x", "hunter2"],
+      ["mongodb://app:%s@a:1,b:2/x", "p%40ssw0rd"],
+      ["https://%s@git.example/x", "ghp_abc"],
+      ["--api=https://api.example/?key=%s", "k-12345"],
+      ["Server=db;Password=%s;User Id=sa", "two w&rds"],
+      ["host=db password=%s sslmode=require", "Tr0ub4dor"],
+      ['{"apiKey":"%s","region":"west"}', "j-12345"],
+    ];
+    const echoed = [...args.map(([, secret]) => secret), "p@ssw0rd"];
+    const { stderr } = await run(
+      {
+        s: {
+          command: "sh",
+          args: ["-c", "cat echoed >&2", ...args.map(([arg, secret]) => arg.replace("%s", secret))],
+          cwd: dirname(write(`${echoed.join(" ")} git.example app west\n`, "echoed")),
+        },
+      },
+      "",
+    );
+    expect(stderr).toContain(`[s] ${"[hidden] ".repeat(echoed.length)}git.example app west\n`);
+  });
+
   test("has no tool that disabledTools names", async () => {
     const s = { ...fixture(), disabledTools: ["die"] };
     const program = 'return ["die" in s, "write" in s]';
@@ -191,4 +216,23 @@ test("an OpenAPI document that is too large is refused", async () => {
   using docs = listen(() => new Response(bomb, { headers: { "content-encoding": "gzip" } }));
   const { code, stderr } = await run({ a: { openapi: docs.url } }, "return 1");
   expect([code, stderr]).toEqual([1, expect.stringContaining("over the limit of 128 MB")]);
+});
+
+test("a credential is hidden however an API's error writes it", async () => {
+  const key = "sk_live_AbCdEf/0123456789+xyzXYZ";
+  const echoes = [
+    key.replace("/", "\\/"),
+    key.replace("+", "\\u002B"),
+    key.replace("/", "%2f"),
+    "S3ss10n",
+    `${"x".repeat(1980)}${key}`,
+  ];
+  using api = listen(({ url }) => new Response(echoes[url.at(-1)], { status: 401 }));
+  const paths = Object.fromEntries(echoes.map((_, n) => [`/${n}`, { get: { operationId: `get${n}` } }]));
+  const headers = { "X-Api-Key": key, Cookie: "lang=en; sid=S3ss10n" };
+  const { result } = await run(
+    { a: { openapi: write({ openapi: "3.1.0", paths }), baseUrl: api.url, headers } },
+    "return Promise.all(Object.values(a).map((get) => get().catch((error) => error.message.slice(-20))))",
+  );
+  expect(result).toEqual(echoes.map(() => expect.stringMatching(/[ x]\[hidden\]…?$/)));
 });
