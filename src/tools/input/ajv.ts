@@ -1,7 +1,7 @@
 import { _, Ajv2020, type ErrorObject, type KeywordDefinition, type ValidateFunction } from "ajv/dist/2020";
 import { cached } from "../lazy";
-import { regExpOf } from "../schema/keywords";
 import type { SchemaNode } from "../schema/node";
+import { regExpOf } from "../schema/pattern";
 import { ajvSchemaOf, type Origin } from "./ajv-schema";
 import type { Accepts, Test } from "./tests";
 

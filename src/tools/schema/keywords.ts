@@ -16,6 +16,7 @@ import {
   type SchemaNode,
   SINGLE_KEYWORDS,
 } from "./node";
+import { regExpOf } from "./pattern";
 
 type ReadChild = (raw: unknown) => SchemaNode;
 
@@ -54,6 +55,7 @@ export function readKeywords(raw: RawSchema, child: ReadChild): SchemaNode {
   if (bounds) node.bounds = bounds;
   const pattern = raw.type === "RegExp" ? regExpOf(raw.source, raw.flags) : regExpOf(raw.pattern);
   if (pattern) node.pattern = pattern;
+  else if (typeof raw.pattern === "string") about.broken = true;
   const format = textOf(raw.format) ?? textOf(raw.contentEncoding);
   if (format) node.format = format;
   if (raw.uniqueItems === true) node.uniqueItems = true;
@@ -157,17 +159,6 @@ function boundsOf(raw: RawSchema): Bounds | undefined {
   if (isCount(raw.minByteLength)) bounds.minimum = raw.minByteLength;
   if (isCount(raw.maxByteLength)) bounds.maximum = raw.maxByteLength;
   return Object.keys(bounds).length > 0 ? bounds : undefined;
-}
-
-/** Many patterns in use, such as `[\w\_]`, are only legal without the `u` flag that the standard asks for. */
-export function regExpOf(source: unknown, flags?: unknown): RegExp | undefined {
-  if (typeof source !== "string") return undefined;
-  for (const attempt of typeof flags === "string" ? [flags.replace(/[gy]/g, "")] : ["u", ""]) {
-    try {
-      return new RegExp(source, attempt);
-    } catch {}
-  }
-  return undefined;
 }
 
 /** TypeBox 0.34's registries, or TypeBox 1's Refine. */

@@ -94,7 +94,7 @@ export interface About {
   /** An `enum` that no value of the schema's type could meet. */
   suggestions?: unknown[];
   collection?: Collection | undefined;
-  /** Accepts anything only because it could not be read. */
+  /** Accepts more than it should, because it or its pattern could not be read. */
   broken?: boolean;
 }
 

@@ -1,0 +1,30 @@
+/** Punctuation that other dialects let one escape, and the `u` flag does not. */
+const NEEDLESS_ESCAPE = /\\([ !"#%&',:;<=>@_`~])|\\./gs;
+/** The escapes that mean the same with and without the `u` flag. */
+const COMMON_ESCAPE = /\\(?:[\W_\dbBdDsSwWfnrtv]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|c[A-Z]|k<)/g;
+/** A literal such as `/^a$/i`, whose anchors could never match. */
+const DELIMITED = /^\/(\^.*|.*[^\\]\$)\/[a-z]*$/s;
+
+/** Nothing for a pattern that JavaScript cannot read, or would read with another meaning. */
+export function regExpOf(source: unknown, flags?: unknown): RegExp | undefined {
+  if (typeof source !== "string") return undefined;
+  if (typeof flags === "string") return compiled(source, flags.replace(/[gy]/g, ""));
+  if (DELIMITED.test(source)) return undefined;
+  const strict = source.replace(NEEDLESS_ESCAPE, (whole, mark?: string) => mark ?? whole);
+  // Many patterns in use, such as `[\w-.]`, are only legal without the `u` flag that the standard asks for.
+  return compiled(strict, "u") ?? (isForeign(source) ? undefined : compiled(source, ""));
+}
+
+/** Without the `u` flag, `\A`, `\p{Alnum}`, `[[:alnum:]]` and `{,3}` all compile, as plain characters. */
+function isForeign(source: string): boolean {
+  const rest = source.replace(COMMON_ESCAPE, "_");
+  return rest.includes("\\") || /\]|\{,\d/.test(rest.replace(/\[[^\]]*\]/g, "_"));
+}
+
+function compiled(source: string, flags: string): RegExp | undefined {
+  try {
+    return new RegExp(source, flags);
+  } catch {
+    return undefined;
+  }
+}
