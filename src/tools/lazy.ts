@@ -7,6 +7,10 @@ export function loadParser(): typeof import("./input/parser") {
   return require("./input/parser");
 }
 
+export function loadJsonReader(): typeof import("./input/from-json") {
+  return require("./input/from-json");
+}
+
 export function once<T>(make: () => T): () => T {
   let made: { value: T } | undefined;
   return () => {

@@ -3,6 +3,7 @@ import { Type } from "@sinclair/typebox";
 import { z } from "zod";
 import { ToolSearch } from "../../src";
 import { responsesTools } from "../../src/adapters/openai";
+import { openApiTools } from "../../src/sources/openapi";
 import { tool } from "./tools";
 
 async function call(tools, name, json = "{}") {
@@ -106,7 +107,78 @@ describe("the schema that providers get", () => {
   test("is an object with properties, in JSON Schema's own types", () => {
     expect(sent({})).toEqual({ type: "object", properties: {} });
     const { properties } = sent(Type.Object({ at: Type.Date(), n: Type.BigInt({ minimum: 1n }) }));
-    expect(properties).toEqual({ at: string, n: { type: "integer", minimum: 1 } });
+    expect(properties).toEqual({
+      at: { ...string, format: "date-time" },
+      n: { type: "integer", minimum: 1 },
+    });
+    expect(sent(z.object({ at: z.date().nullable() })).properties.at.type).toEqual(["string", "null"]);
+  });
+
+  test("asks for bytes as base64, unless a string would be taken as text", () => {
+    const file = Type.Union([Type.String(), Type.Uint8Array()]);
+    expect(sent(Type.Object({ bytes: Type.Uint8Array(), file })).properties).toEqual({
+      bytes: { ...string, contentEncoding: "base64" },
+      file: { anyOf: [string] },
+    });
+  });
+});
+
+describe("arguments for types that JSON lacks", () => {
+  const iso = "2024-01-02T00:00:00Z";
+  const date = new Date(iso);
+  const tagged = (kind, at) => Type.Object({ kind: Type.Literal(kind), at, n: Type.Number({ default: 1 }) });
+  const either = Type.Union([tagged("date", Type.Date()), tagged("text", Type.String())]);
+  const tree = Type.Recursive((This) => Type.Object({ at: Type.Date(), more: Type.Array(This) }));
+
+  async function send(parameters, v) {
+    const seen = [];
+    const note = (input) => seen.push(input.v);
+    const it = tool("it", note, { parameters, needsApproval: true });
+    const tools = responsesTools({ it }, { approve: ({ input }) => note(input) > 0 });
+    return { output: await call(tools, "it", JSON.stringify({ v })), seen };
+  }
+
+  test.each([
+    [Type.Date(), iso, date],
+    [Type.BigInt(), 5, 5n],
+    [Type.BigInt(), "1234567890123456789", 1234567890123456789n],
+    [Type.Uint8Array(), "aGk=", new Uint8Array([104, 105])],
+    [Type.Undefined(), null, undefined],
+    [
+      Type.Record(Type.String(), Type.Union([Type.Date(), Type.Null()])),
+      { a: iso, b: null },
+      { a: date, b: null },
+    ],
+    [either, { kind: "date", at: iso }, { kind: "date", at: date, n: 1 }],
+    [either, { kind: "text", at: iso }, { kind: "text", at: iso, n: 1 }],
+    [tree, { at: iso, more: [{ at: iso, more: [] }] }, { at: date, more: [{ at: date, more: [] }] }],
+    [z.date().nullable(), iso, date],
+    [z.array(z.bigint()), [5], [5n]],
+  ])("reach the approver and the handler as those types: %#", async (v, json, value) => {
+    const parameters = "~standard" in v ? z.object({ v }) : Type.Object({ v });
+    expect((await send(parameters, json)).seen).toEqual([value, value]);
+  });
+
+  test.each([
+    [Type.Date(), "1", "expected Date"],
+    [Type.Date(), "2023-02-29T00:00:00Z", "expected Date"],
+    [Type.Uint8Array(), "not base64!", "expected Uint8Array"],
+    [Type.BigInt(), 2 ** 53, "digits as a string"],
+  ])("are refused rather than guessed at: %#", async (v, json, message) => {
+    expect(await send(Type.Object({ v }), json)).toEqual({
+      output: expect.stringContaining(message),
+      seen: [],
+    });
+  });
+
+  test("carry a 64-bit id to an API", async () => {
+    using api = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: ({ url }) => Response.json(url) });
+    const parameters = [{ name: "id", in: "path", schema: { type: "integer" } }];
+    const paths = { "/{id}": { get: { operationId: "it", parameters } } };
+    const tools = responsesTools({ ...openApiTools({ openapi: "3.1.0", paths }, { baseUrl: api.url }) });
+    for (const id of ["1234567890123456789", "1234567890123456789n"]) {
+      expect(await call(tools, "it", JSON.stringify({ id }))).toContain('/1234567890123456789"');
+    }
   });
 });
 

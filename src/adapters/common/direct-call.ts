@@ -4,6 +4,7 @@ import { ApprovalError, askLive, freezeInput, isApprovalNeeded } from "../../run
 import { rejectionOf } from "../../run/errors";
 import { ToolImage } from "../../tools/image";
 import { ToolInputError } from "../../tools/input/outcome";
+import { cached, loadJsonReader } from "../../tools/lazy";
 import type { CatalogEntry, SchemaTool, ToolCallContext } from "../../tools/types";
 import { decode, encode } from "../../wire/codec";
 import { answerFor } from "./answer";
@@ -11,16 +12,19 @@ import type { AdapterOptions, Answer, SdkCall } from "./types";
 
 export type DirectEntry = CatalogEntry & { readonly tool: SchemaTool };
 
+const readers = new WeakMap<SchemaTool, (json: unknown) => unknown>();
+
 /** A call that the model makes itself. It is validated, approved and answered by the rules of a program's. */
 export async function callDirectly(
   entry: DirectEntry,
-  args: unknown,
+  json: unknown,
   { signal, context, approved }: SdkCall,
   { approve, maxReplyChars }: Pick<AdapterOptions, "approve" | "maxReplyChars">,
 ): Promise<Answer> {
   const { tool, callee } = entry;
   const call: ToolCallContext = { signal: signal ?? new AbortController().signal, context };
   try {
+    const args = argumentsOf(tool, json);
     const input = await tool.parse(args, callee);
     if (!approved && tool.needsApproval && (await isApprovalNeeded(entry, input, context))) {
       if (!approve) throw new ApprovalError(`${callee} needs approval, which was not given. It did not run.`);
@@ -39,14 +43,19 @@ export async function callDirectly(
 /** False for bad input and for a check that throws: the call is refused anyway, so nobody need be asked. */
 export async function wouldNeedApproval(
   entry: DirectEntry,
-  args: unknown,
+  json: unknown,
   context: unknown,
 ): Promise<boolean> {
   try {
-    return await isApprovalNeeded(entry, await entry.tool.parse(args), context);
+    return await isApprovalNeeded(entry, await entry.tool.parse(argumentsOf(entry.tool, json)), context);
   } catch {
     return false;
   }
+}
+
+/** Undoes what `inputSchemaOf` did to the types that JSON lacks. */
+function argumentsOf(tool: SchemaTool, json: unknown): unknown {
+  return cached(readers, tool, () => loadJsonReader().jsonReaderFor(tool.parameters))(json);
 }
 
 function withoutImages(value: unknown, callee: string): { result: unknown; attachments: Attachment[] } {

@@ -4,13 +4,13 @@ import type { JsonSchema, SchemaTool } from "../../tools/types";
 import type { ObjectSchema } from "./types";
 
 /** TypeBox and zod name these types, which are not JSON Schema's. */
-const NEAREST_JSON_TYPES = new Map<unknown, string>([
-  ["Date", "string"],
-  ["RegExp", "string"],
-  ["Uint8Array", "string"],
-  ["bigint", "integer"],
-  ["undefined", "null"],
-  ["void", "null"],
+const JSON_FORMS = new Map<unknown, JsonSchema>([
+  ["Date", { type: "string", format: "date-time" }],
+  ["RegExp", { type: "string" }],
+  ["Uint8Array", { type: "string", contentEncoding: "base64" }],
+  ["bigint", { type: "integer" }],
+  ["undefined", { type: "null" }],
+  ["void", { type: "null" }],
 ]);
 
 const schemas = new WeakMap<SchemaTool, ObjectSchema>();
@@ -31,14 +31,27 @@ export function inputSchemaOf(tool: SchemaTool): ObjectSchema {
 }
 
 function asJson(schema: JsonSchema): JsonSchema {
-  const replace = (key: string, value: unknown): unknown =>
-    typeof value === "bigint" ? Number(value) : (key === "type" && NEAREST_JSON_TYPES.get(value)) || value;
   try {
-    return JSON.parse(JSON.stringify(schema, replace));
+    return JSON.parse(JSON.stringify(schema, jsonFormOf));
   } catch {
     // A schema that contains itself has no JSON form.
     return {};
   }
+}
+
+function jsonFormOf(key: string, value: unknown): unknown {
+  if (typeof value === "bigint") return Number(value);
+  if (key === "anyOf" && Array.isArray(value)) {
+    // In a union with text, base64 would be taken as text.
+    const takesText = value.some((branch) => branch?.type === "string" && !(branch.const ?? branch.enum));
+    return takesText ? value.filter((branch) => branch?.type !== "Uint8Array") : value;
+  }
+  if (!isObject(value)) return value;
+  const names = [value.type].flat();
+  const form = names.map((name) => JSON_FORMS.get(name)).find(Boolean);
+  if (!form) return value;
+  const types = [...new Set(names.map((name) => JSON_FORMS.get(name)?.type ?? name))];
+  return { ...(!names.includes("string") && form), ...value, type: types.length > 1 ? types : types[0] };
 }
 
 interface Fields {
