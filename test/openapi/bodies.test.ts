@@ -190,6 +190,8 @@ describe("replies", () => {
     ["text/plain", "42", "42"],
     ["text/csv; charset=iso-8859-1", Uint8Array.of(0xe9), "é"],
     ["application/json; charset=utf8mb4", '["é"]', ["é"]],
+    ["application/pdf;charset=UTF-8", Uint8Array.of(37, 255), Uint8Array.of(37, 255)],
+    ["application/octet-stream;charset=UTF-8", Uint8Array.of(80, 255), Uint8Array.of(80, 255)],
     ["application/pdf", Uint8Array.of(0, 255), Uint8Array.of(0, 255)],
   ])("%s %p", async (type, body, expected) => {
     expect(await call(typed(body, type))).toEqual(expected);

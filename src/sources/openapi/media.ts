@@ -5,13 +5,14 @@ export function essenceOf(mediaType: string): string {
   return mediaType.replace(/;.*/s, "").trim().toLowerCase();
 }
 
+/** A charset is no sign of text: some servers add one to every type. */
 export function kindOf(mediaType: string): MediaKind {
   const essence = essenceOf(mediaType);
   if (/[/+]json$/.test(essence)) return "json";
   if (essence === "application/x-www-form-urlencoded") return "form";
   if (essence === "multipart/form-data") return "multipart";
   const isText = /^text\/|[/+.-](xml|yaml|ndjson|jsonl|javascript|graphql|sql|csv|diff|patch)$/.test(essence);
-  return isText || /charset=(?!binary)/i.test(mediaType) ? "text" : "bytes";
+  return isText ? "text" : "bytes";
 }
 
 /** The media type that a program can do most with. */
