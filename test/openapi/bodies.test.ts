@@ -52,6 +52,22 @@ describe("requests", () => {
     expect(await Promise.all(form.getAll("notes").map((file) => file.text()))).toEqual(["one", "two"]);
   });
 
+  const upload = { filename: "a.txt", data: "x" };
+  const optional = (schema) => ({ anyOf: [schema, { type: "null" }] });
+  test.each([
+    [object({ file: optional(binary) }), upload, "a.txt"],
+    [object({ file: optional(binary) }), "x", "file"],
+    [object({ file: optional({ type: "array", items: binary }) }), [upload], "a.txt"],
+    [{ oneOf: [object({ file: binary }), object({ url: string })] }, upload, "a.txt"],
+    [{ oneOf: [object({ file: binary }), object({ file: string })] }, upload, "a.txt"],
+    [object({ file: { oneOf: [binary, string] } }), "x", undefined],
+  ])("a file may be one of several alternatives: %j, %j", async (schema, file, filename) => {
+    await sending({ "multipart/form-data": { schema } }).execute({ body: { file } });
+    const form = await new Response(api.last.bytes, { headers: api.last.headers }).formData();
+    expect(form.get("file").name).toBe(filename);
+    expect(await new Response(form.get("file")).text()).toBe("x");
+  });
+
   test("an object in a multipart form is a JSON field, and no file", async () => {
     const tool = sending({
       "multipart/form-data": { encoding: { ids: { contentType: "application/json" } } },

@@ -1,5 +1,5 @@
 import { isBinary, TEXT_OR_BYTES } from "./dialect";
-import { type Fields, fieldsOf, isFields, type References, textOf } from "./document";
+import { type Fields, fieldsOf, isFields, type References, textOf, typesOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { checkFieldKeys, declaredType, fieldText } from "./form-field";
 import { stringifyJson } from "./json";
@@ -20,8 +20,8 @@ export interface RequestBody {
   readonly listedKeys: ReadonlyMap<string, ReadonlySet<string>>;
   /** The fields of a multipart form that are files. */
   readonly files: ReadonlySet<string>;
-  /** Those whose schema says nothing of their value, which is how 3.1 describes a file. */
-  readonly untyped: ReadonlySet<string>;
+  /** Those that may be: a file is one alternative, or the schema gives no type, as 3.1 describes a file. */
+  readonly possibleFiles: ReadonlySet<string>;
 }
 
 export interface EncodedBody {
@@ -50,9 +50,9 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   ) {
     throw new UnsupportedError(`Its body is ${mediaType}. Only JSON, forms, text and bytes can be written.`);
   }
-  const properties = kind === "form" || kind === "multipart" ? [...references.properties(schema)] : [];
-  const namesWhere = (fits: (parts: Fields[]) => boolean) =>
-    new Set(properties.filter(([, property]) => fits(itemParts(property, references))).map(([name]) => name));
+  const properties = kind === "form" || kind === "multipart" ? [...propertiesOf([schema], references)] : [];
+  const namesWhere = (fits: (variants: Fields[][]) => boolean) =>
+    new Set(properties.filter(([, field]) => fits(itemVariants(field, references))).map(([name]) => name));
   return {
     kind,
     mediaType,
@@ -64,22 +64,40 @@ export function bodyOf({ method, fields }: Operation, references: References): R
         : (schema ?? DEFAULT_SCHEMAS[kind]),
     encoding: fieldsOf(encoding),
     listedKeys: new Map(
-      properties.map(([name, field]) => [name, new Set(references.properties(field).keys())]),
+      properties.map(([name, field]) => [name, new Set(propertiesOf(field, references).keys())]),
     ),
-    files: namesWhere((parts) => parts.some(isBinary)),
-    untyped: namesWhere((parts) => !parts.some(isTyped)),
+    files: namesWhere((variants) => variants.some(isFile) && !variants.some(isPlain)),
+    possibleFiles: namesWhere((variants) => variants.some(isFile) || !variants.some(isPlain)),
   };
 }
 
-/** What describes one part of a multipart form: the field's schema, or that of its items. */
-function itemParts(property: unknown, references: References): Fields[] {
-  const parts = references.parts(property);
-  const items = parts.flatMap((part) => references.parts(part.items));
-  return items.length > 0 ? items : parts;
+/** Each property, with every schema that some alternative gives it. */
+function propertiesOf(schemas: unknown[], references: References): Map<string, unknown[]> {
+  const properties = new Map<string, unknown[]>();
+  for (const part of references.variants(schemas).flat()) {
+    for (const [name, schema] of Object.entries(fieldsOf(part.properties))) {
+      properties.set(name, [...(properties.get(name) ?? []), schema]);
+    }
+  }
+  return properties;
 }
 
+/** What describes one part of a multipart form: the field's schemas, and those of its items. */
+function itemVariants(field: unknown[], references: References): Fields[][] {
+  const items = references
+    .variants(field)
+    .flat()
+    .map((part) => part.items);
+  return references.variants([...field, ...items]);
+}
+
+const isFile = (parts: Fields[]): boolean => parts.some(isBinary);
+const isPlain = (parts: Fields[]): boolean => !isFile(parts) && parts.some(isTyped);
+
+/** Neither a null nor a list is a part of its own. */
 function isTyped(schema: Fields): boolean {
-  return ["type", "properties", "enum", "const", "anyOf", "oneOf"].some((keyword) => keyword in schema);
+  if (typesOf(schema).some((type) => type !== "null" && type !== "array")) return true;
+  return ["properties", "enum", "const"].some((keyword) => keyword in schema);
 }
 
 const DEFAULT_SCHEMAS = {

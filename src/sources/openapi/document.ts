@@ -12,6 +12,7 @@ export function isFields(value: unknown): value is Fields {
 export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown): string => (typeof value === "string" ? value.trim() : "");
+export const typesOf = ({ type }: Fields): unknown[] => (type === undefined ? [] : [type].flat());
 
 /** Reads an OpenAPI document from JSON or YAML text. */
 export function parseOpenApi(text: string): Fields {
@@ -113,6 +114,20 @@ export class References {
       for (const member of listOf(allOf)) parts.add(member);
     }
     return [...parts].filter(isFields);
+  }
+
+  /** The parts of each schema, and those of each alternative that it offers through `anyOf` and `oneOf`. */
+  variants(schemas: readonly unknown[]): Fields[][] {
+    const offered = new Set(schemas);
+    const variants: Fields[][] = [];
+    for (const schema of offered) {
+      const parts = this.parts(schema);
+      variants.push(parts);
+      for (const { anyOf, oneOf } of parts) {
+        for (const member of [...listOf(anyOf), ...listOf(oneOf)]) offered.add(member);
+      }
+    }
+    return variants;
   }
 
   /** The properties of all of a schema's parts. Its own come before those that it takes in. */

@@ -34,14 +34,14 @@ export function encodeMultipart(body: RequestBody, form: Fields): EncodedBody {
 }
 
 /** A list gives a part for each item, unless the document asks for it as JSON. */
-function partsOf({ encoding, files, untyped }: RequestBody, name: string, value: unknown): Part[] {
+function partsOf({ encoding, files, possibleFiles }: RequestBody, name: string, value: unknown): Part[] {
   const fields = fieldsOf(encoding[name]);
   const declared = declaredType(fields);
   const isJson = kindOf(declared) === "json" && !files.has(name) && !isStyled(fields);
   const isFile = (item: unknown) => {
     if (files.has(name) || item instanceof Uint8Array) return true;
-    if (!untyped.has(name) || isJson) return false;
-    // Documents also leave a plain field untyped, so a file needs one more sign.
+    if (!possibleFiles.has(name) || isJson) return false;
+    // Such a field may also hold a plain value, so a file needs one more sign.
     return isFields(item) ? "filename" in item && "data" in item : declared !== "";
   };
   const items = (Array.isArray(value) && !isJson ? value : [value]).filter(
