@@ -1,10 +1,11 @@
-import { isSchemaTool, type Tool } from "../tools/types";
+import { isSchemaTool, type JsonSchema, type Tool } from "../tools/types";
 
 /** Rewording does not change a contract. Nor may a default: a computed one differs in each process. */
 const IGNORED = new Set(["description", "title", "examples", "default", "$comment", "$schema"]);
 /** Keywords whose keys are the user's names, and those whose values are the user's data. */
 const NAME_MAPS = new Set(["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"]);
 const DATA = new Set(["const", "enum", "dependentRequired", "dependencies"]);
+const REFERENCES = new Set(["$ref", "$dynamicRef", "$recursiveRef"]);
 
 type Role = "schema" | "names" | "data";
 
@@ -45,6 +46,27 @@ function digestOf(root: unknown): string {
   return digest(root, "schema");
 }
 
+/** The tools of one source may share their `$defs`, of which only those that a tool reaches are its contract. */
+function withoutUnusedDefs(schema: JsonSchema | undefined): JsonSchema | undefined {
+  if (!schema?.$defs) return schema;
+  const { $defs, ...root } = schema;
+  const defs = new Map(Object.entries($defs));
+  const used = new Map<string, unknown>();
+  const nodes = new Set<unknown>([root]);
+  for (const node of nodes) {
+    for (const [key, value] of Object.entries(node ?? {})) {
+      if (typeof value === "object") nodes.add(value);
+      if (!REFERENCES.has(key) || typeof value !== "string" || value === "#") continue;
+      const name = /^#\/\$defs\/([^/]+)/.exec(value)?.[1];
+      // A reference of another form, such as to an `$id`, may lead to any of them.
+      if (name === undefined || !defs.has(name)) return schema;
+      used.set(name, defs.get(name));
+      nodes.add(defs.get(name));
+    }
+  }
+  return used.size === defs.size ? schema : { ...root, $defs: Object.fromEntries(used) };
+}
+
 /**
  * Stands for what a tool takes and gives. It is stored, so it must not change between releases, and rests only
  * on what the user wrote: never on a printed signature.
@@ -53,7 +75,7 @@ export function fingerprintOf(tool: Tool): string {
   let fingerprint = known.get(tool);
   if (fingerprint === undefined) {
     fingerprint = isSchemaTool(tool)
-      ? digestOf([tool.parameters, tool.returns])
+      ? digestOf([tool.parameters, tool.returns].map(withoutUnusedDefs))
       : hash(tool.tsSignature.replace(/\s+/g, ""));
     known.set(tool, fingerprint);
   }
