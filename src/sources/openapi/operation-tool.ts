@@ -6,6 +6,7 @@ import type { Credentials } from "./credentials";
 import { type Fields, isFields, type References, textOf } from "./document";
 import { plainCopy } from "./input";
 import { inputSchemaOf } from "./input-schema";
+import { checkExact, isIntegerAt, standInsFor } from "./integers";
 import type { Operation } from "./operations";
 import { parametersOf } from "./parameters";
 import { expectedReply, readReply } from "./reply";
@@ -62,13 +63,26 @@ export function toolOf(
   const validate = tool.parse;
   tool.parse = (args = {}, calledAs = name) => {
     checkSendable(args, { maxBytes: maxBodyBytes, extraTypes: ["BigInt", "Uint8Array"] });
-    const input = plainCopy(args, BigInt);
+    const integers = new Set<bigint>();
+    const input = plainCopy(args, (integer) => {
+      integers.add(integer);
+      return integer;
+    });
     if (isFields(input)) for (const key of hostKeys) delete input[key];
-    const filled = validate(plainCopy(input, Number), calledAs) as Fields;
+    const standIns = standInsFor(integers);
+    const filled = validate(
+      plainCopy(input, (integer) => standIns.get(integer)),
+      calledAs,
+    ) as Fields;
     const required = parameters
       .filter((parameter) => parameter.required)
       .map(({ key }) => [key, filled[key]]);
-    return { ...Object.fromEntries(required), ...(input as Fields) };
+    const parsed: Fields = { ...Object.fromEntries(required), ...(input as Fields) };
+    for (const { key, isJson, schema } of parameters) {
+      checkExact(parsed[key], key, (at) => !isJson || isIntegerAt(schema, at, references));
+    }
+    if (body) checkExact(parsed.body, "body", (at) => isIntegerAt(body.schema, at, references));
+    return parsed;
   };
   return tool;
 }

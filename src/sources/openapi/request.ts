@@ -32,8 +32,7 @@ export async function requestOf(
   const values = new Map<Parameter, unknown>();
   for (const parameter of endpoint.parameters) {
     const value = Object.hasOwn(input, parameter.key) ? input[parameter.key] : undefined;
-    if (value !== undefined)
-      values.set(parameter, parameter.isJson ? stringifyJson(value) : exact(parameter, value));
+    if (value !== undefined) values.set(parameter, parameter.isJson ? stringifyJson(value) : value);
   }
   const pairs: Record<Place, Pair[][]> = { path: [], query: [], header: [], cookie: [] };
   for (const [each, value] of values) pairs[each.place].push(checkedPairs(endpoint, each, value));
@@ -43,13 +42,6 @@ export async function requestOf(
   if (endpoint.accept && !headers.has("accept")) headers.set("accept", endpoint.accept);
   if (body) headers.set("content-type", body.contentType);
   return { method: endpoint.method, url, headers, body };
-}
-
-function exact({ key }: Parameter, value: unknown): unknown {
-  if ([value].flat().every((item) => !Number.isInteger(item) || Number.isSafeInteger(item))) return value;
-  throw new RangeError(
-    `${key} is too large for a number to hold exactly. Write it as a BigInt, such as 123n.`,
-  );
 }
 
 function urlOf({ server, path, parameters }: Endpoint, values: Map<Parameter, unknown>, query: string): URL {

@@ -2,6 +2,7 @@ import { toIdentifier } from "../../tools/identifiers";
 import type { JsonSchema } from "../../tools/types";
 import { dropRequiredDefaults, isBinary, UPLOAD, withModernBounds, withNull } from "./dialect";
 import { type Fields, fieldsOf, isFields, listOf, pointerKey, type References } from "./document";
+import { isRounded } from "./integers";
 
 const words = (text: string) => new Set(text.split(/\s+/));
 const ONE_SCHEMA = words(`items additionalItems additionalProperties unevaluatedItems unevaluatedProperties
@@ -85,7 +86,7 @@ export class SchemaConverter {
     const converted: JsonSchema = {};
     const isReference = this.#references.ignoresSiblings && typeof schema.$ref === "string";
     for (const [keyword, value] of Object.entries(schema)) {
-      if (isReference && !KEPT_BESIDE_REF.has(keyword)) continue;
+      if ((isReference && !KEPT_BESIDE_REF.has(keyword)) || isRounded(schema, keyword)) continue;
       if (VALUES.has(keyword)) converted[keyword] = value;
       else if (keyword === "required" && Array.isArray(value)) converted.required = value.map(String);
       else if (keyword === "$ref") Object.assign(converted, this.#ref(String(value)));
