@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { integer, json, mockApi, object, ref, string, toolFor } from "./support";
+import { openApiTools } from "../../src/sources/openapi";
+import { documentOf, integer, json, mockApi, object, ref, string, toolFor } from "./support";
 
 const api = mockApi();
 const withSchemas = (schemas, body, reply = body) =>
@@ -97,6 +98,21 @@ test("long chains, deep nesting and shared parts all load", () => {
   let deep = string;
   for (let level = 0; level < 20_000; level++) deep = object({ a: deep, b: deep });
   expect(withSchemas({}, deep).parameters.properties.body.type).toBe("object");
+});
+
+test("operations whose schemas all reach each other load in linear time", async () => {
+  const count = 3000;
+  const [schemas, paths] = [{}, {}];
+  for (let n = 0; n < count; n++) {
+    schemas[`S${n}`] = object({ id: integer, next: ref(`S${(n + 1) % count}`) });
+    paths[`/${n}`] = { post: { operationId: `op${n}`, requestBody: json(ref(`S${n}`)) } };
+  }
+  const start = performance.now();
+  const { op7 } = openApiTools(documentOf(paths, { components: { schemas } }), { baseUrl: api.url });
+  expect(performance.now() - start).toBeLessThan(3000);
+  await op7.execute({ body: { next: { id: 1 } } });
+  expect(api.last.text).toBe('{"next":{"id":1}}');
+  expect(accepts(op7, { next: { id: "a" } })).toBe(false);
 });
 
 test.each([

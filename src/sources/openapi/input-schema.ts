@@ -19,14 +19,12 @@ export function inputSchemaOf(
 
   const required = parameters.filter((parameter) => parameter.required).map(({ key }) => key);
   if (body?.required) required.push("body");
-  const schema = {
+  return {
     type: "object",
     properties: Object.fromEntries(properties),
     required,
     additionalProperties: false,
   };
-  const $defs = schemas.defsOf(schema);
-  return Object.keys($defs).length > 0 ? { ...schema, $defs } : schema;
 }
 
 function described(schema: JsonSchema, origin: string, text: string): JsonSchema {

@@ -1,4 +1,5 @@
 import { defineTool } from "../../tools/define-tool";
+import { once } from "../../tools/lazy";
 import type { NeedsApproval, SchemaTool, ToolCallContext } from "../../tools/types";
 import { checkSendable } from "../sendable";
 import { bodyOf } from "./body";
@@ -48,15 +49,18 @@ export function toolOf(
     return readReply(await send(request, api.transport, signal), endpoint, maxBodyBytes, signal);
   }
 
+  const inputSchema = inputSchemaOf(parameters, body, api.requestSchemas);
   const tool: SchemaTool = defineTool({
     name,
     description: descriptionOf(operation),
-    parameters: inputSchemaOf(parameters, body, api.requestSchemas),
+    parameters: { ...inputSchema, $defs: api.requestSchemas.defs },
     ...(returns && { returns }),
     annotations,
     needsApproval,
     handler,
   });
+  // Each operation may reach every definition, so its own are gathered only when they are asked for.
+  Object.defineProperty(tool, "parameters", { get: once(() => api.requestSchemas.standalone(inputSchema)) });
 
   // Validates a copy and keeps what was given. Defaults are the server's to apply: filled in here,
   // a PATCH of one field would reset all the others.

@@ -45,8 +45,8 @@ export class SchemaConverter {
     return converted;
   }
 
-  /** The definitions that one converted schema reaches, so that it can be sent to a model on its own. */
-  defsOf(schema: JsonSchema): Fields {
+  /** A converted schema with the definitions that it reaches, so that it can be sent to a model on its own. */
+  standalone(schema: JsonSchema): JsonSchema {
     const reached = new Map<string, unknown>();
     const nodes = new Set<unknown>([schema]);
     for (const node of nodes) {
@@ -58,7 +58,7 @@ export class SchemaConverter {
       for (const child of Object.values(node as Fields))
         if (typeof child === "object" && child) nodes.add(child);
     }
-    return Object.fromEntries(reached);
+    return reached.size > 0 ? { ...schema, $defs: Object.fromEntries(reached) } : schema;
   }
 
   #subschema(schema: unknown, depth: number): JsonSchema | boolean {
