@@ -208,6 +208,9 @@ describe("replies", () => {
     ["application/json; charset=utf8mb4", '["é"]', ["é"]],
     ["application/pdf;charset=UTF-8", Uint8Array.of(37, 255), Uint8Array.of(37, 255)],
     ["application/octet-stream;charset=UTF-8", Uint8Array.of(80, 255), Uint8Array.of(80, 255)],
+    ["text/csv", Buffer.from("\ufeffa,b", "utf16le"), "a,b"],
+    ["application/json; charset=utf-16", Buffer.from("\ufeff[1]", "utf16le").swap16(), [1]],
+    ["text/csv; charset=iso-8859-1", "\ufeffé", "é"],
     ["application/pdf", Uint8Array.of(0, 255), Uint8Array.of(0, 255)],
   ])("%s %p", async (type, body, expected) => {
     expect(await call(typed(body, type))).toEqual(expected);
@@ -222,6 +225,18 @@ describe("replies", () => {
     const read = (body) => call(typed(body, "application/octet-stream"), { responses: { 200: json({}) } });
     expect(await read("[1]")).toEqual([1]);
     expect(await read(Uint8Array.of(255))).toEqual(Uint8Array.of(255));
+  });
+
+  test.each([
+    ["application/json", string, "1.10", "1.10"],
+    ["application/json", { anyOf: [string, { type: "null" }] }, "true", "true"],
+    ["application/json", string, '"a"', "a"],
+    ["*/*", string, '"a"', '"a"'],
+    ["*/*", undefined, "1.10", "1.10"],
+    ["*/*", object({ a: integer }), '{"a":1}', { a: 1 }],
+  ])("plain text is read as the declared %s %j: %s", async (type, schema, body, expected) => {
+    const responses = { 200: { content: { [type]: { schema } } } };
+    expect(await call(typed(body, "text/plain"), { responses })).toEqual(expected);
   });
 
   test("no content is null, and a picture is an image", async () => {

@@ -38,7 +38,8 @@ export function toolOf(
   const declared = parametersOf(operation, references, body !== undefined);
   const parameters = declared.filter((parameter) => !credentials.owns(parameter));
   const hostKeys = declared.filter((parameter) => credentials.owns(parameter)).map(({ key }) => key);
-  const { accept, schema: returns } = expectedReply(operation, references, api.replySchemas);
+  const expected = expectedReply(operation, references, api.replySchemas);
+  const { accept, schema: returns } = expected;
   const endpoint: Endpoint = { method, server, path, parameters, body, accept, credentials };
 
   async function handler(input: unknown, { signal, context }: ToolCallContext): Promise<unknown> {
@@ -46,7 +47,7 @@ export function toolOf(
     if (request.body && request.body.bytes.length > maxBodyBytes) {
       throw new RangeError(`The body is over the limit of ${maxBodyBytes} bytes. Send less at a time.`);
     }
-    return readReply(await send(request, api.transport, signal), endpoint, maxBodyBytes, signal);
+    return readReply(await send(request, api.transport, signal), endpoint, expected, maxBodyBytes, signal);
   }
 
   const inputSchema = inputSchemaOf(parameters, body, api.requestSchemas);

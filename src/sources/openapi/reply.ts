@@ -1,7 +1,7 @@
 import { image } from "../../tools/image";
 import type { JsonSchema } from "../../tools/types";
 import { BYTES, isBinary } from "./dialect";
-import { fieldsOf, type References } from "./document";
+import { fieldsOf, type References, typesOf } from "./document";
 import { HttpError } from "./errors";
 import { parseJson } from "./json";
 import { essenceOf, kindOf, preferred } from "./media";
@@ -12,13 +12,22 @@ import type { SchemaConverter } from "./schemas";
 /** The formats that models can look at. */
 const VIEWABLE = /^image\/(png|jpeg|gif|webp)$/;
 /** What servers call a body that they were not told the type of. */
-const UNTOLD_TYPES = new Set(["text/plain", "application/octet-stream"]);
+const UNTOLD_TYPES = new Set(["text/plain", "application/octet-stream", "*/*"]);
+/** By a body's first two bytes. A byte order mark outranks the charset, as in browsers. */
+const MARKED_CHARSETS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be", efbb: "utf-8" };
 /** An error with a larger body would be too large to take its `status` into the sandbox. */
 const MAX_ERROR_BYTES = 2 ** 17;
+
+interface DeclaredReply {
+  readonly mediaType: string;
+  readonly schema: unknown;
+}
 
 export interface ExpectedReply {
   readonly accept: string | undefined;
   readonly schema: JsonSchema | undefined;
+  /** Whether the document means a text as JSON, for when the server does not say. Absent if it never does. */
+  readonly meansJson: ((text: string) => boolean) | undefined;
 }
 
 /** What a call gives when it succeeds: the union of the 2xx replies. */
@@ -33,6 +42,7 @@ export function expectedReply(
   const statuses = Object.keys(responses).join() === "default" ? ["default"] : successes;
   const mediaTypes = new Set<string>();
   const alternatives = new Map<unknown, JsonSchema>();
+  const jsonReplies: DeclaredReply[] = [];
   for (const status of statuses) {
     const content = fieldsOf(references.resolveOrEmpty(responses[status]).content);
     const mediaType = preferred(Object.keys(content));
@@ -46,6 +56,7 @@ export function expectedReply(
       const { schema } = fieldsOf(content[mediaType]);
       const isAnyJson = mediaType === "*/*" && !references.parts(schema).some(isBinary);
       const kind = isAnyJson ? "json" : kindOf(mediaType);
+      if (kind === "json") jsonReplies.push({ mediaType, schema });
       if (kind === "json") alternatives.set(fieldsOf(schema).$ref ?? schema, schemas.convert(schema));
       else if (VIEWABLE.test(mediaType) || mediaType === "image/*") alternatives.set("unknown", {});
       else if (kind === "text" || kind === "form") alternatives.set("string", { type: "string" });
@@ -61,13 +72,26 @@ export function expectedReply(
   return {
     accept: [...mediaTypes].join(", ") || undefined,
     schema: schema && !alternatives.has("unknown") ? { ...schema, $defs: schemas.defs } : undefined,
+    meansJson:
+      jsonReplies.length > 0
+        ? (text) => jsonReplies.some((reply) => isJsonFor(text, reply, references))
+        : undefined,
   };
+}
+
+/** Servers send a string bare, and `1.10` must not become a number. */
+function isJsonFor(text: string, { mediaType, schema }: DeclaredReply, references: References): boolean {
+  const parts = references.variants([schema]).flat();
+  const types = parts.flatMap((part) => (part.properties ? ["object"] : typesOf(part)));
+  if (types.some((type) => type !== "string" && type !== "null")) return true;
+  return mediaType !== "*/*" && (types.length === 0 || text.startsWith('"'));
 }
 
 /** Gives JSON as a value, text as a string, a picture as an image, the rest as bytes, and nothing as null. */
 export async function readReply(
   response: Response,
-  { method, path, accept }: Endpoint,
+  { method, path }: Endpoint,
+  { accept, meansJson }: ExpectedReply,
   maxBytes: number,
   signal: AbortSignal,
 ): Promise<unknown> {
@@ -85,7 +109,7 @@ export async function readReply(
   const expected = accept?.split(",")[0] ?? "application/octet-stream";
   const contentType = response.headers.get("content-type") ?? expected;
   if (!response.ok) {
-    const text = decoderFor(contentType).decode(bytes);
+    const text = decode(bytes, contentType);
     throw new HttpError(label, response.status, text, jsonOr(text, text));
   }
   if (!isWhole) {
@@ -98,18 +122,21 @@ export async function readReply(
   if (VIEWABLE.test(essence)) return image(bytes, essence);
   const kind = kindOf(contentType);
   const isText = kind !== "bytes" && kind !== "multipart";
-  const isJson = kind === "json" || (UNTOLD_TYPES.has(essence) && kindOf(expected) === "json");
-  if (!isText && !isJson) return bytes;
-  const text = decoderFor(contentType).decode(bytes);
-  return isJson ? jsonOr(text, isText ? text : bytes) : text;
+  const mayBeJson = meansJson && UNTOLD_TYPES.has(essence);
+  if (!isText && !mayBeJson) return bytes;
+  const text = decode(bytes, contentType);
+  const unparsed = isText ? text : bytes;
+  return kind === "json" || (mayBeJson && meansJson(text)) ? jsonOr(text, unparsed) : unparsed;
 }
 
 /** Servers name charsets that do not exist, such as `utf8mb4`, and mean UTF-8. */
-function decoderFor(contentType: string): TextDecoder {
+function decode(bytes: Uint8Array, contentType: string): string {
+  const charset =
+    MARKED_CHARSETS[bytes.subarray(0, 2).toHex()] ?? /charset="?([^";]+)/i.exec(contentType)?.[1];
   try {
-    return new TextDecoder(/charset="?([^";]+)/i.exec(contentType)?.[1] as Bun.Encoding | undefined);
+    return new TextDecoder(charset as Bun.Encoding | undefined).decode(bytes);
   } catch {
-    return new TextDecoder();
+    return new TextDecoder().decode(bytes);
   }
 }
 
