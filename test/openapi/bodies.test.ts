@@ -156,6 +156,15 @@ describe("requests", () => {
     await expect(sent({ type: "text/csv\r\nX: 1" })).rejects.toThrow("The type of file");
   });
 
+  test("a body with alternatives is not JSON passed off as XML", async () => {
+    const xml = (...oneOf) => sending({ "application/xml": { schema: { oneOf } } });
+    expect(xml(object({ a: string }))).toBeUndefined();
+    const either = xml(object({ a: string }), string);
+    await expect(either.execute({ body: { a: "x" } })).rejects.toThrow("as application/xml");
+    await either.execute({ body: "<a/>" });
+    expect(api.last.text).toBe("<a/>");
+  });
+
   test("text and bytes go as they are", async () => {
     await sending({ "text/plain": {} }).execute({ body: 'é "x"' });
     expect(api.last.text).toBe('é "x"');

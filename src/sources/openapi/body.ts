@@ -6,7 +6,7 @@ import { stringifyJson } from "./json";
 import { kindOf, type MediaKind, preferred } from "./media";
 import { encodeMultipart } from "./multipart";
 import type { Operation } from "./operations";
-import { isStyled, joinPairs, pairsOf, scalarText, serializationOf } from "./styles";
+import { isStyled, joinPairs, pairsOf, serializationOf } from "./styles";
 
 export interface RequestBody {
   readonly kind: MediaKind;
@@ -41,11 +41,12 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   }
 
   const { schema, encoding } = fieldsOf(content[declared]);
-  const isStructured = references.parts(schema).some(hasStructure);
+  const variants = references.variants([schema]);
+  const isStructured = variants.flat().some(hasStructure);
   const mediaType = concreteType(declared, isStructured);
   const kind = kindOf(mediaType);
   if (
-    ((kind === "text" || kind === "bytes") && isStructured) ||
+    ((kind === "text" || kind === "bytes") && isStructured && !variants.some(isText)) ||
     /^multipart\/(?!form-data)/i.test(mediaType)
   ) {
     throw new UnsupportedError(`Its body is ${mediaType}. Only JSON, forms, text and bytes can be written.`);
@@ -107,8 +108,12 @@ const DEFAULT_SCHEMAS = {
   text: { type: "string" },
 };
 
-function hasStructure({ type, properties }: Fields): boolean {
-  return type === "object" || type === "array" || properties !== undefined;
+function hasStructure(schema: Fields): boolean {
+  return typesOf(schema).some((type) => type === "object" || type === "array") || "properties" in schema;
+}
+
+function isText(parts: Fields[]): boolean {
+  return !parts.some(hasStructure) && parts.flatMap(typesOf).includes("string");
 }
 
 /** A request has to name one type where the document gives a range. */
@@ -123,7 +128,7 @@ export function encodeBody(body: RequestBody, value: unknown): EncodedBody {
   if (kind === "json" && !(value instanceof Uint8Array)) return encoded(mediaType, stringifyJson(value));
   if (kind === "form" && isFields(value)) return encoded(mediaType, formText(body, value));
   if (kind === "multipart") return encodeMultipart(body, fieldsOf(value));
-  return encoded(mediaType, value instanceof Uint8Array ? value : scalarText(value));
+  return encoded(mediaType, value instanceof Uint8Array ? value : fieldText("body", mediaType, value));
 }
 
 function encoded(contentType: string, data: string | Uint8Array): EncodedBody {

@@ -30,7 +30,7 @@ export function fieldText(name: string, type: string, value: unknown): string {
   const isStructured = typeof value === "object" && value !== null && !(value instanceof Uint8Array);
   if (isStructured && type && kindOf(type) !== "json" && !/^text\/plain/i.test(type)) {
     throw new TypeError(
-      `${name} is to be sent as ${type}, which cannot be written from an object. Leave it out.`,
+      `${name} is to be sent as ${type}, which cannot be written from an object. Pass text, or leave it out.`,
     );
   }
   return scalarText(value);
