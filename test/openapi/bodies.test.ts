@@ -22,6 +22,25 @@ describe("requests", () => {
     await expect(tool.execute({ body: {} })).rejects.toThrow("kind");
   });
 
+  const Kind = { ...string, default: "a" };
+  const defaults = { components: { schemas: { Kind, Base: object({ kind: { ...Kind } }) } } };
+  test.each([
+    object({ kind: ref("Kind") }, ["kind"]),
+    object({ kind: { allOf: [ref("Kind")] } }, ["kind"]),
+    { allOf: [ref("Base"), { required: ["kind"] }] },
+  ])("so is one whose default lies in another schema: %j", async (schema) => {
+    const tool = sending(json(schema).content, {}, defaults);
+    expect(tool.tsSignature).toContain("{ kind: ");
+    await expect(tool.execute({ body: {} })).rejects.toThrow("kind");
+  });
+
+  test("a required parameter keeps a default that it shares with such a property", async () => {
+    const parameters = [{ in: "query", name: "kind", required: true, schema: ref("Kind") }];
+    const requestBody = json(object({ kind: ref("Kind") }, ["kind"]));
+    await toolFor(api, "post /x", { parameters, requestBody }, {}, defaults).execute({ body: { kind: "b" } });
+    expect(api.last.target).toBe("/x?kind=a");
+  });
+
   test("a form follows its encodings", async () => {
     const encoding = { meta: { style: "deepObject" }, ids: { explode: false } };
     const tool = sending({ "application/x-www-form-urlencoded": { encoding } });

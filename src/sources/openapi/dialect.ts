@@ -1,5 +1,5 @@
 import type { JsonSchema } from "../../tools/types";
-import { type Fields, fieldsOf, listOf } from "./document";
+import type { Fields } from "./document";
 
 export const BYTES: JsonSchema = { type: "Uint8Array" };
 export const TEXT_OR_BYTES: JsonSchema = { anyOf: [{ type: "string" }, BYTES] };
@@ -51,13 +51,4 @@ export function withNull(schema: JsonSchema, { nullable }: Fields): JsonSchema {
   if (schema.type) schema.type = [...new Set([schema.type, "null"].flat())];
   if (Array.isArray(schema.enum)) schema.enum = [...new Set([...schema.enum, null])];
   return schema;
-}
-
-/** A body's defaults are never filled in, so one must not make a required property look optional. */
-export function dropRequiredDefaults(schema: JsonSchema): void {
-  const properties = fieldsOf(schema.properties);
-  for (const name of listOf(schema.required).map(String)) {
-    const { default: fallback, ...rest } = fieldsOf(properties[name]);
-    if (fallback !== undefined) properties[name] = rest;
-  }
 }

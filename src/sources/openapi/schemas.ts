@@ -1,6 +1,6 @@
 import { toIdentifier } from "../../tools/identifiers";
 import type { JsonSchema } from "../../tools/types";
-import { dropRequiredDefaults, isBinary, UPLOAD, withModernBounds, withNull } from "./dialect";
+import { isBinary, UPLOAD, withModernBounds, withNull } from "./dialect";
 import { type Fields, fieldsOf, isFields, listOf, pointerKey, type References } from "./document";
 import { isRounded } from "./integers";
 
@@ -29,6 +29,8 @@ export class SchemaConverter {
   readonly #names = new Map<Fields, string>();
   readonly #lastSuffix = new Map<string, number>();
   readonly #pending: [name: string, schema: Fields][] = [];
+  /** Those whose properties are yet to be checked for defaults, which may lie in a pending definition. */
+  readonly #objects: Fields[] = [];
   /** YAML anchors and dereferenced documents share objects, and may form cycles. */
   readonly #converted = new Map<Fields, JsonSchema | "in progress">();
 
@@ -42,7 +44,14 @@ export class SchemaConverter {
     for (let next = this.#pending.pop(); next; next = this.#pending.pop()) {
       this.defs[next[0]] = this.#subschema(next[1], 0);
     }
+    for (const object of this.#objects.splice(0)) this.#dropRequiredDefaults(object);
     return converted;
+  }
+
+  /** From the document, since a converted definition loses its default once a required property uses it. */
+  defaultOf(schema: unknown): unknown {
+    return this.#references.parts(schema).find((part) => "default" in part && !isRounded(part, "default"))
+      ?.default;
   }
 
   /** A converted schema with the definitions that it reaches, so that it can be sent to a model on its own. */
@@ -102,7 +111,8 @@ export class SchemaConverter {
       }
     }
     this.#waiveHidden(converted, schema);
-    dropRequiredDefaults(converted);
+    if (converted.required || converted.allOf || (converted.$ref && converted.properties))
+      this.#objects.push(schema);
     return withNull(withModernBounds(converted), schema);
   }
 
@@ -129,6 +139,18 @@ export class SchemaConverter {
   #isHidden(property: unknown): boolean {
     const keyword = this.#isRequest ? "readOnly" : "writeOnly";
     return this.#references.parts(property).some((part) => part[keyword] === true);
+  }
+
+  /** A property's default is never filled in, so it must not make a required one look optional. */
+  #dropRequiredDefaults(schema: Fields): void {
+    const parts = this.#references.parts(schema);
+    for (const name of parts.flatMap((part) => listOf(part.required))) {
+      for (const { properties } of parts) {
+        for (const source of this.#references.parts(fieldsOf(properties)[String(name)])) {
+          if ("default" in source) delete fieldsOf(this.#converted.get(source)).default;
+        }
+      }
+    }
   }
 
   /** One part of an `allOf` may require a property that another part hides. */
