@@ -286,6 +286,18 @@ describe("replies", () => {
     expect(error.message.length).toBeLessThan(2100);
   });
 
+  test.each([
+    [`${"x ".repeat(995)}sk_live_0123456789 more`, {}],
+    [`{"padding":"${"x".repeat(1970)}","key":"sk_live_0123456789"}`, {}],
+    [`${"x".repeat(1990)}sk_live_0123456789`, {}],
+    ["bad key sk_live_0123456789", { maxBodyBytes: 20 }],
+  ])("a failure that is cut short keeps no part of a token: %#", async (text, options) => {
+    const error = await call(typed(text, "text/plain", 401), {}, options).catch((thrown) => thrown);
+    expect(error.message).not.toContain("sk_");
+    expect(error.message).toEndWith("…");
+    expect(JSON.stringify(error.body)).not.toMatch(/sk_(?!live_0123456789)/);
+  });
+
   test("a reply may be as large as the limit, and no larger, however it is sent", async () => {
     const options = { maxBodyBytes: 1000 };
     expect(await call(typed("a".repeat(1000), "text/plain"), {}, options)).toHaveLength(1000);

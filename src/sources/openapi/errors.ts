@@ -11,9 +11,14 @@ export class HttpError extends Error {
   readonly body: unknown;
 
   constructor(operation: string, status: number, text: string, body: unknown) {
-    const quoted = text.length > MAX_QUOTED_BODY ? `${text.slice(0, MAX_QUOTED_BODY).toWellFormed()}…` : text;
+    const quoted = text.length > MAX_QUOTED_BODY ? cutShort(text.slice(0, MAX_QUOTED_BODY)) : text;
     super(`${operation} failed with HTTP ${status}${quoted && `: ${quoted}`}`);
     this.status = status;
     this.body = body;
   }
+}
+
+/** Ends the start of a text at its last white space or quote: part of a secret could not be found and hidden. */
+export function cutShort(start: string): string {
+  return `${/^.*[\s"]/s.exec(start)?.[0] ?? ""}…`;
 }

@@ -2,7 +2,7 @@ import { image } from "../../tools/image";
 import type { JsonSchema } from "../../tools/types";
 import { BYTES, isBinary } from "./dialect";
 import { fieldsOf, type References, typesOf } from "./document";
-import { HttpError } from "./errors";
+import { cutShort, HttpError } from "./errors";
 import { parseJson } from "./json";
 import { essenceOf, kindOf, preferred } from "./media";
 import type { Operation } from "./operations";
@@ -109,7 +109,8 @@ export async function readReply(
   const expected = accept?.split(",")[0] ?? "application/octet-stream";
   const contentType = response.headers.get("content-type") ?? expected;
   if (!response.ok) {
-    const text = decode(bytes, contentType);
+    const received = decode(bytes, contentType);
+    const text = isWhole ? received : cutShort(received);
     throw new HttpError(label, response.status, text, jsonOr(text, text));
   }
   if (!isWhole) {
