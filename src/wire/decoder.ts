@@ -32,6 +32,8 @@ function text(node: Node, index: number): string {
   return node[index] as never;
 }
 
+const dateOf = (time: unknown): Date => new RealDate(typeof time === "number" ? time : 0 / 0);
+
 function decodeTagged(root: unknown): unknown {
   const numbered = { __proto__: null } as Record<number, unknown>;
   let count = 0;
@@ -44,27 +46,31 @@ function decodeTagged(root: unknown): unknown {
     return value;
   }
 
+  /** Follows the steps in `node` from `start`, and gives the index after them. */
+  function fill(holder: Record<string, never>, node: Node, start: number): number {
+    const keyType = isArray(holder) ? "number" : "string";
+    let at = start;
+    while (at < node.length) {
+      const step: unknown = node[at++];
+      if (step === false) break;
+      const key = (step === true || step === null ? node[at++] : step) as string;
+      check(typeof key === keyType && hasOwn(holder, key));
+      if (step === true) at = fill(holder[key] as never, node, at);
+      else holder[key] = (step === null ? dateOf(holder[key]) : read(node[at++])) as never;
+    }
+    return at;
+  }
+
   function read(item: unknown, first: number = count): unknown {
     if (!isArray(item)) return item;
     const node = item as Node;
     if (node.length === 0) return undefined;
     switch (node[0] as unknown) {
-      case "object": {
-        const object = name(node[1] as unknown as Record<string, unknown>, first);
-        for (let i = 2; i < node.length; i += 2) {
-          check(!isArray(object) && hasOwn(object, text(node, i)));
-          object[text(node, i)] = read(node[i + 1]);
-        }
-        return object;
-      }
-      case "array": {
-        const array = name(node[1] as unknown as unknown[], first);
-        check(isArray(array));
-        for (let i = 0; i < array.length; i++) array[i] = read(array[i]);
-        return array;
-      }
+      case "object":
+        fill(name(node[1] as never, first), node, 2);
+        return node[1];
       case "Date":
-        return new RealDate(node[1] ?? 0 / 0);
+        return dateOf(node[1]);
       case "json":
         return node[1];
       case "def": {
@@ -98,6 +104,13 @@ function decodeTagged(root: unknown): unknown {
         // Throws for anything but a buffer, such as a length to allocate.
         apply(bufferSize, buffer, []);
         return makeView(text(node, 1), buffer);
+      }
+      // Only stored values have this node.
+      case "array": {
+        const array = name(node[1] as unknown as unknown[], first);
+        check(isArray(array));
+        for (let i = 0; i < array.length; i++) array[i] = read(array[i]);
+        return array;
       }
       case "Set": {
         const set = name(new RealSet(), first);

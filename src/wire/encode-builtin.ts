@@ -3,7 +3,6 @@ import {
   bufferSize,
   dataViewGetters,
   getOwnPropertyDescriptor,
-  getTime,
   inherits,
   isView,
   mapEach,
@@ -11,7 +10,6 @@ import {
   RealArrayBuffer,
   RealBigInt,
   RealBoolean,
-  RealDate,
   RealError,
   RealMap,
   RealNumber,
@@ -33,15 +31,8 @@ import {
 } from "./builtins";
 import type { Walk } from "./encoder";
 
-/** The node for a Date, Map, Set, RegExp, Error, buffer, view or boxed primitive; else undefined. */
+/** The node for a Map, Set, RegExp, Error, buffer, view or boxed primitive; else undefined. */
 export function encodeBuiltin(value: object, walk: Walk, depth: number): string | undefined {
-  // Rows are full of dates, which are spared the closures below.
-  return inherits(value, RealDate)
-    ? `["Date",${stringify(apply(getTime, value, []))}]`
-    : encodeRarer(value, walk, depth);
-}
-
-function encodeRarer(value: object, walk: Walk, depth: number): string | undefined {
   const is = (type: { prototype: unknown }): boolean => inherits(value, type);
 
   function bytesNode(buffer: ArrayBuffer, offset: number, size: number): string {
@@ -81,12 +72,16 @@ function encodeRarer(value: object, walk: Walk, depth: number): string | undefin
   function collectionNode(tag: "Map" | "Set"): string {
     let items = "";
     let index = 0;
+    let key: unknown;
+    const keyPath = (): string => `keys()[${index}]`;
+    const memberPath = (): string =>
+      tag === "Map" && typeof key === "string" ? `get(${stringify(key)})` : `values()[${index}]`;
     apply(tag === "Map" ? mapEach : setEach, value, [
-      (member: unknown, key: unknown): void => {
+      (member: unknown, itsKey: unknown): void => {
         if (!walk.spend(1)) return;
-        if (tag === "Map") items += `,${walk.child(key, `keys()[${index}]`, depth)}`;
-        const named = tag === "Map" && typeof key === "string";
-        items += `,${walk.child(member, named ? `get(${stringify(key)})` : `values()[${index}]`, depth)}`;
+        key = itsKey;
+        if (tag === "Map") items += `,${walk.child(key, keyPath, depth)}`;
+        items += `,${walk.child(member, memberPath, depth)}`;
         index++;
       },
     ]);

@@ -3,16 +3,22 @@ import {
   countKeys,
   digits,
   getPrototypeOf,
+  getTime,
   hasOwn,
+  inherits,
   isArray,
+  join,
   keys,
   mapGet,
   mapSet,
   objectPrototype,
   privateSet,
+  RealDate,
   RealMap,
   setPrototypeOf,
+  sliceList,
   stringify,
+  toSpliced,
 } from "./builtins";
 import { encodeBuiltin } from "./encode-builtin";
 import { hiddenState } from "./hidden-state";
@@ -35,19 +41,22 @@ export interface Refusal {
   overLimit: boolean;
 }
 
-type Fields = Record<string, unknown>;
+type Key = string | number;
+type Fields = Record<Key, unknown>;
 
 /** What the walk lends to the encoder of builtin kinds. */
 export interface Walk {
-  /** A child's node. Empty once the walk has failed. */
-  child(value: unknown, key: string | number, depth: number): string;
+  /** A child's node. Empty once the walk has failed. A `key` that is costly to spell comes as a function. */
+  child(value: unknown, key: Key | (() => string), depth: number): string;
   /** Counts characters that are about to be written. False once they are over the limit. */
   spend(chars: number): boolean;
 }
 
 /**
- * Plain data is written as JSON. Anything else is `!` and a node: a primitive or an object of plain
- * data as it is, or an array that starts with a tag. Only the parts that need a tag get one.
+ * Plain data is written as JSON. Anything else is `!` and a node: a primitive or an object of plain data as it is,
+ * or an array that starts with a tag. An object or array that holds other things is still one piece of JSON, with
+ * stand-ins in their places. Steps follow it: `key, node` puts a value there, `null, key` makes the number there a
+ * date, and `true, key, …steps, false` goes into what is there.
  */
 export function encodeOrRefuse(root: unknown, options: EncodeOptions): string | Refusal {
   return encodePlain(root, options.maxChars, options.maxDepth) ?? encodeTagged(root, options);
@@ -61,6 +70,11 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
   /** Objects that the first pass met twice. The second pass numbers them. */
   let shared: Map<object, number> | undefined;
   let numbering = false;
+  /** What JSON carries for the value that `visit` just gave no node for: a container's copy, or a date's time. */
+  let standIn: object | number | undefined;
+  /** The words of the open containers' steps. Joined once, they take far less memory than added-up text. */
+  const words: (string | number)[] = setPrototypeOf([], null);
+  let wordCount = 0;
   let problem = "";
   let overLimit = false;
   let path = "";
@@ -79,12 +93,12 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
     return "";
   }
 
-  function failedAt(key: string | number): string {
+  function failedAt(key: Key): string {
     if (!overLimit) path = (typeof key === "number" ? `[${key}]` : `.${key}`) + path;
     return "";
   }
 
-  /** Gives a node, or undefined for plain data, which is left to `stringify`. */
+  /** Gives undefined for data that `stringify` can write. Else a node, or "" with a `standIn` or a `problem`. */
   function visit(value: unknown, depth: number): string | undefined {
     if (typeof value === "string") return spend(value.length) ? undefined : "";
     if (typeof value === "number") {
@@ -100,12 +114,37 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
     return spend(hex.length) ? `["BigInt","${hex}",${value < 0n}]` : "";
   }
 
-  function nodeOf(value: unknown, visited: string | undefined): string {
-    return visited ?? (isArray(value) ? `["json",${stringify(value)}]` : stringify(value));
+  function nodeOf(
+    value: unknown,
+    walker: (value: never, depth: number) => string | undefined,
+    depth: number,
+  ): string {
+    const start = wordCount;
+    const node = walker(value as never, depth);
+    if (problem) return "";
+    if (node === undefined) return isArray(value) ? `["json",${stringify(value)}]` : stringify(value);
+    if (node) return node;
+    const steps: string =
+      wordCount > start ? `,${apply(join, apply(sliceList, words, [start, wordCount]), [","])}` : "";
+    wordCount = start;
+    return `["${typeof standIn === "number" ? "Date" : "object"}",${stringify(standIn)}${steps}]`;
   }
 
-  function child(value: unknown, key: string | number, depth: number): string {
-    return problem ? "" : nodeOf(value, visit(value, depth)) || failedAt(key);
+  /** Takes a member out of `holder`, a copy. The two words of its step go at `start`, before its own steps. */
+  function addStep(holder: object, key: Key, node: string, start: number): void {
+    const name = typeof key === "number" ? key : stringify(key);
+    const isDate = typeof standIn === "number";
+    (holder as Fields)[key] = node ? 0 : standIn;
+    words[start] = node ? name : isDate ? "null" : "true";
+    words[start + 1] = node || name;
+    if (node || isDate) wordCount = start + 2;
+    else if (wordCount === start + 2) wordCount = start;
+    else words[wordCount++] = "false";
+  }
+
+  function child(value: unknown, key: Key | (() => string), depth: number): string {
+    if (problem) return "";
+    return nodeOf(value, visit, depth) || failedAt(typeof key === "function" ? key() : key);
   }
 
   function visitReference(value: object, depth: number): string | undefined {
@@ -115,7 +154,7 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
       if (number === undefined) return visitObject(value, depth);
       if (number >= 0) return `["ref",${number}]`;
       apply(mapSet, shared, [value, count++]);
-      const node = nodeOf(value, visitObject(value, depth));
+      const node = nodeOf(value, visitObject, depth);
       return node && `["def",${node}]`;
     }
     seen ??= privateSet();
@@ -135,6 +174,10 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
     const prototype: object | null = getPrototypeOf(value);
     if (prototype === objectPrototype || prototype === null)
       return visitFields(value as Fields, plain, depth);
+    if (inherits(value, RealDate)) {
+      standIn = apply(getTime, value, []);
+      return "";
+    }
     const node = encodeBuiltin(value, walk, depth);
     if (node !== undefined) return problem ? "" : node;
     return visitForeign(value, hiddenState(value), depth);
@@ -142,7 +185,7 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
 
   function visitForeign(value: unknown, uncopyable: string | undefined, depth: number): string | undefined {
     const substitute = options.substitute?.(value, uncopyable);
-    if (substitute) return nodeOf(substitute.instead, visit(substitute.instead, depth));
+    if (substitute) return nodeOf(substitute.instead, visit, depth);
     if (uncopyable === undefined) return visitFields(value as Fields, false, depth);
     problem = `${uncopyable}, which cannot be copied in or out of the sandbox`;
     return "";
@@ -152,20 +195,22 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
     const { length } = array;
     if (length > maxChars || countKeys(array) !== length) return visitSparse(array, depth);
     if (!spend(length)) return "";
-    let items = plain ? undefined : "";
+    let copy: unknown[] | undefined = plain ? undefined : setPrototypeOf(apply(toSpliced, array, []), null);
     for (let i = 0; i < length; i++) {
       const item = array[i];
       if (item === undefined && !(i in array)) return visitSparse(array, depth);
+      const start = wordCount;
+      wordCount += 2;
       const node = visit(item, depth);
-      if (node === "") return failedAt(i);
-      if (node === undefined && items === undefined) continue;
-      if (items === undefined) {
-        items = "";
-        for (let earlier = 0; earlier < i; earlier++) items += `${nodeOf(array[earlier], undefined)},`;
+      if (node === undefined) wordCount = start;
+      else if (problem) return failedAt(i);
+      else {
+        copy ??= apply(toSpliced, array, []);
+        addStep(copy as unknown[], i, node, start);
       }
-      items += i + 1 < length ? `${nodeOf(item, node)},` : nodeOf(item, node);
     }
-    return items === undefined ? undefined : `["array",[${items}]]`;
+    standIn = copy;
+    return copy && "";
   }
 
   /** An array with holes or with named properties. */
@@ -179,34 +224,38 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
     return problem ? "" : `["sparse",${array.length}${entries}]`;
   }
 
-  /** The plain fields as one JSON object, then each other field's name and node. */
   function visitFields(object: Fields, plain: boolean, depth: number): string | undefined {
-    let copy = plain ? undefined : (setPrototypeOf({ ...object }, null) as Fields);
-    let patches = "";
+    let copy = plain ? undefined : { ...object };
+    if (typeof copy?.toJSON === "function") setPrototypeOf(copy, null);
     for (const key in copy ?? object) {
       if (!spend(key.length)) return "";
+      const start = wordCount;
+      wordCount += 2;
       const node = visit((copy ?? object)[key], depth);
-      if (node === undefined) continue;
-      copy ??= { ...object };
-      if (!hasOwn(copy, key)) {
-        problem = path = "";
-        continue;
+      if (node !== undefined && hasOwn(copy ?? object, key)) {
+        if (problem) return failedAt(key);
+        copy ??= { ...object };
+        addStep(copy, key, node, start);
+      } else {
+        // An inherited field is not copied, so it is no problem either.
+        if (node !== undefined) problem = path = "";
+        wordCount = start;
       }
-      if (node === "") return failedAt(key);
-      copy[key] = 0;
-      patches += `,${stringify(key)},${node}`;
     }
-    return copy && `["object",${stringify(copy)}${patches}]`;
+    standIn = copy;
+    return copy && "";
   }
 
-  let node = visit(root, 0);
-  if (shared && node !== "") {
+  function visitRoot(): string | undefined {
+    const node = visit(root, 0);
+    if (!shared || problem) return node;
     numbering = true;
-    size = 0;
-    node = visit(root, 0);
+    size = wordCount = 0;
+    return visit(root, 0);
   }
-  const text = node === undefined ? stringify(root) : `!${node}`;
+
+  const text = `!${nodeOf(root, visitRoot, 0)}`;
   size = 0;
-  if (node !== "" && spend(text.length)) return text;
+  if (!problem && spend(text.length)) return text;
   return { message: `${options.root}${path} is ${problem}`, overLimit };
 }

@@ -90,6 +90,12 @@ describe.each(backends)("values on %s", (backend) => {
     expect(await resultOf(tool, "return new (class { isEmpty() { return !this.name } })()")).toEqual({});
   });
 
+  test("50,000 rows with dates go in and out within the default memory", async () => {
+    const rows = Array.from({ length: 50_000 }, (_, id) => ({ id, name: `name ${id}`, at: new Date(id) }));
+    const giving = make({ timeout: 60_000, tools: { rows: plain(() => rows) } });
+    expect(await resultOf(giving, "return await rows()")).toEqual(rows);
+  });
+
   test("promises in the result are settled, at any depth", async () => {
     expect(
       await resultOf(

@@ -26,6 +26,27 @@ test("any value comes out as structuredClone would give it", async () => {
   );
 });
 
+test("dates and undefined keep their places in instances, lists and shared objects", () => {
+  class Row {
+    at = new Date(Number.NaN);
+    seen = [[], [undefined, new Date(1)], { plain: [1] }];
+  }
+  const shared = { at: new Date(2) };
+  const value = {
+    rows: [
+      new Row(),
+      new (class {
+        id = 1;
+      })(),
+    ],
+    byKey: new Map([[shared, [shared, shared.at]]]),
+  };
+  const copy = roundTrip(value);
+  expect(fc.stringify(copy)).toBe(fc.stringify(structuredClone(value)));
+  const [[key, [again, at]]] = copy.byKey;
+  expect([again === key, at === key.at]).toEqual([true, true]);
+});
+
 test("plain data is written as its JSON", async () => {
   await fc.assert(
     fc.property(fc.json(), (json) => {
@@ -70,6 +91,7 @@ test("no text makes the decoder touch a prototype, or allocate more than its len
       2 ** 31,
       2 ** 32 - 1,
       true,
+      false,
       null,
       "",
       "AAAA",
