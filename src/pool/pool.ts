@@ -21,6 +21,7 @@ export interface Applicant {
 
 /** Starting a process holds up the host for a millisecond, so a burst starts them a few at a time. */
 const MAX_STARTING = 4;
+const BACK_TO_BACK_MS = 0.1;
 const LAST_ISOLATE_PATIENCE = 10;
 
 export class Pool implements IsolateOwner {
@@ -45,6 +46,11 @@ export class Pool implements IsolateOwner {
 
   get hasQueue(): boolean {
     return this.#queue.size > 0;
+  }
+
+  /** Whether another run is likely to follow at once the one that `isolate` is being given. */
+  isHurried(isolate: Isolate): boolean {
+    return this.hasQueue || performance.now() - isolate.idleSince < BACK_TO_BACK_MS;
   }
 
   /** Starts an isolate for a request that is about to come. If that fails, the request will find out why. */

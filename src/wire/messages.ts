@@ -5,7 +5,7 @@ export * as Op from "./ops";
 export const RunFlag = {
   /** The host wants `Idle` messages. */
   reportsIdle: 1,
-  /** Other runs wait, so there is no idle time to rehearse in. */
+  /** Another run is about to follow, so there is no idle time to rehearse in. */
   hurried: 2,
 } as const;
 
