@@ -166,7 +166,7 @@ export class Pump {
       case Op.State:
         return this.#context.send(op, id, text);
       case Op.Module: {
-        const body = `const module={exports:{}},{exports}=module;${this.#bundles.get(text)}\narguments[0](module.exports.default)`;
+        const body = `"use strict";const module={exports:{}},{exports}=module;${this.#bundles.get(text)}\narguments[0](module.exports.default)`;
         return this.#context.sendFunction(op, body, text);
       }
       case Op.Tape:

@@ -54,31 +54,33 @@ function reuseFormatters(
   const original = (owner as Fields)[name] as Method;
   const localesAt = original.length;
   const kept = new Map<string, Formatter | undefined>();
-  (owner as Fields)[name] = new Proxy(original, {
-    apply(_, self: never, args: never[]): unknown {
-      const locales = args[localesAt] as never;
-      const options = args[localesAt + 1] as never;
-      // The engine keeps its own for these.
-      if (
-        locales === undefined &&
-        options === undefined &&
-        typeof self !== "object" &&
-        typeof self !== "bigint"
-      )
-        return apply(original, self, args);
-      const key = keyOf(locales, options);
-      if (key !== undefined && kept.has(key)) {
-        const formatter = kept.get(key) ?? make(locales, options);
-        kept.set(key, formatter);
-        const formatted = formatter(self, args[0] as never);
-        if (formatted !== undefined) return formatted;
-      }
-      charge(bytes);
-      const result = apply(original, self, args);
-      if (key !== undefined && kept.size < MAX_KEPT && !kept.has(key)) kept.set(key, undefined);
-      return result;
+
+  function reuse(self: unknown, args: unknown[]): unknown {
+    const locales = args[localesAt] as never;
+    const options = args[localesAt + 1] as never;
+    const key = keyOf(locales, options);
+    if (key !== undefined && kept.has(key)) {
+      const formatter = kept.get(key) ?? make(locales, options);
+      kept.set(key, formatter);
+      const formatted = formatter(self as never, args[0] as never);
+      if (formatted !== undefined) return formatted;
+    }
+    charge(bytes);
+    const result = apply(original, self, args);
+    if (key !== undefined && kept.size < MAX_KEPT && !kept.has(key)) kept.set(key, undefined);
+    return result;
+  }
+
+  const methods = {
+    [name](this: unknown, first: unknown, second: unknown, third: unknown): unknown {
+      // The engine keeps a formatter of its own for a bare call on a string or a number.
+      const isBare = second === undefined && third === undefined && (localesAt > 0 || first === undefined);
+      return isBare && (typeof this === "string" || typeof this === "number")
+        ? original.call(this, first)
+        : reuse(this, [first, second, third]);
     },
-  });
+  };
+  Object.assign(owner, methods);
 }
 
 /** The method shows the `fields`, unless the options name one of the `wishes`. */
