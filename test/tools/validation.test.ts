@@ -7,6 +7,7 @@ const Tree = Type.Recursive((This) => Type.Object({ children: Type.Array(This) }
 const Shop = Type.Module({ Tag: Type.String(), Item: Type.Object({ tag: Type.Ref("Tag") }) });
 
 /** A schema, values that it takes, and values that it refuses. */
+const foreignId = object({ id: { pattern: "\\Ax" } });
 const RULES = [
   [Type.Integer({ minimum: 1, maximum: 3 }), [1, 3], [0, 4, 1.5, "1", null]],
   [Type.Number({ exclusiveMinimum: 0, exclusiveMaximum: 1 }), [0.5], [0, 1, Number.NaN]],
@@ -30,6 +31,15 @@ const RULES = [
   ].map((pattern) => [Type.String({ pattern }), ["abc"], [1]]),
   [Type.String({ not: { pattern: "\\Ax" } }), ["abc"], [1]],
   [Type.String({ oneOf: [{ pattern: "\\Aa" }, { pattern: "\\Ab" }] }), ["abc"], [1]],
+  ...["^\\[.*]$", "^\\[[a-z]+]$", "^\\[[^[\\]]*]$", "^.a]$"].map((pattern) => [
+    Type.String({ pattern }),
+    ["[a]"],
+    ["a"],
+  ]),
+  [{ oneOf: [foreignId, object({ id: { pattern: "^\\d+$" } })] }, [{ id: "12" }], [{}]],
+  [{ if: foreignId, ...JSON.parse('{"then":{"required":["port"]}}') }, [{ id: "12" }], []],
+  [{ type: "array", not: { items: foreignId } }, [[{ id: "12" }]], [1]],
+  [Type.String({ not: { not: { pattern: "\\Aa" } } }), ["abc"], [1]],
   [Type.RegExp(/^a$/gi), ["A", "a"], ["b"]],
   [Type.String({ enum: ["a"] }), ["a"], ["b"]],
   [Type.Union([Type.Literal("a"), Type.Literal(1)]), ["a", 1], ["1", null]],
@@ -108,6 +118,12 @@ describe.each([
     expect(good.map((v) => refusalOf(tool, { v }))).toEqual(good.map(() => undefined));
     for (const v of bad) expect(refusalOf(tool, { v })).toContain("\n- input.v");
   });
+});
+
+test("a pattern of many open brackets is read in linear time", () => {
+  const start = performance.now();
+  expect(isValid(toolOf(Type.String({ pattern: "[".repeat(100_000) })), "a")).toBe(true);
+  expect(performance.now() - start).toBeLessThan(1000);
 });
 
 test("formats leave TypeBox's registry as it was", () => {

@@ -1,7 +1,8 @@
 import { cached } from "../lazy";
+import { nodesLeadingTo } from "../schema/graph";
 import type { SchemaNode } from "../schema/node";
 import { mismatch, type Problem } from "./outcome";
-import { nodesLeadingTo, rewriteChildren } from "./rewrite";
+import { rewriteChildren } from "./rewrite";
 import { accepts } from "./validator";
 
 export class DecodeFailure {

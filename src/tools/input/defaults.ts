@@ -1,7 +1,8 @@
 import { cached } from "../lazy";
+import { childrenOf, nodesLeadingTo } from "../schema/graph";
 import { defaultOf, type SchemaNode } from "../schema/node";
 import type { ApplyDefaults } from "../types";
-import { childrenOf, type Fields, isFields, nodesLeadingTo, rewriteChildren } from "./rewrite";
+import { type Fields, isFields, rewriteChildren } from "./rewrite";
 import { accepts } from "./validator";
 
 interface Plan {

@@ -1,9 +1,10 @@
 import { cached } from "../lazy";
+import { nodesLeadingTo } from "../schema/graph";
 import { isOfKind, type Kind, type SchemaNode } from "../schema/node";
 import { readSchema } from "../schema/read";
 import type { JsonSchema } from "../types";
 import { defaultsFor } from "./defaults";
-import { nodesLeadingTo, rewriteChildren } from "./rewrite";
+import { rewriteChildren } from "./rewrite";
 import { accepts, withVerdicts } from "./validator";
 
 const DAY: SchemaNode = { format: "date" };

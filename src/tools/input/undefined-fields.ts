@@ -1,6 +1,7 @@
 import { cached } from "../lazy";
+import { nodesLeadingTo } from "../schema/graph";
 import { hasOnly, LIST_KEYWORDS, type SchemaNode, SINGLE_KEYWORDS } from "../schema/node";
-import { type Fields, isFields, nodesLeadingTo, rewriteChildren } from "./rewrite";
+import { type Fields, isFields, rewriteChildren } from "./rewrite";
 
 export interface UndefinedFields {
   /** The value without the undefined fields that a validator would take for present. It is never altered. */

@@ -4,6 +4,10 @@ const NEEDLESS_ESCAPE = /\\([ !"#%&',:;<=>@_`~])|\\./gs;
 const COMMON_ESCAPE = /\\(?:[\W_\dbBdDsSwWfnrtv]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|c[A-Z]|k<)/g;
 /** A literal such as `/^a$/i`, whose anchors could never match. */
 const DELIMITED = /^\/(\^.*|.*[^\\]\$)\/[a-z]*$/s;
+/** The `]` is optional, or each `[` of an unclosed class would start a scan of its own. */
+const CLASS = /\[[^\]]*\]?/g;
+/** A class that other dialects close at a later `]`: it starts with one, or holds another class. */
+const GOES_ON_ELSEWHERE = /^\[\^?\]|.\[.../s;
 
 /** Nothing for a pattern that JavaScript cannot read, or would read with another meaning. */
 export function regExpOf(source: unknown, flags?: unknown): RegExp | undefined {
@@ -18,7 +22,9 @@ export function regExpOf(source: unknown, flags?: unknown): RegExp | undefined {
 /** Without the `u` flag, `\A`, `\p{Alnum}`, `[[:alnum:]]` and `{,3}` all compile, as plain characters. */
 function isForeign(source: string): boolean {
   const rest = source.replace(COMMON_ESCAPE, "_");
-  return rest.includes("\\") || /\]|\{,\d/.test(rest.replace(/\[[^\]]*\]/g, "_"));
+  const outside = rest.replace(CLASS, "_");
+  if (rest.includes("\\") || /\{,\d/.test(outside)) return true;
+  return outside.includes("]") && (rest.match(CLASS) ?? []).some((text) => GOES_ON_ELSEWHERE.test(text));
 }
 
 function compiled(source: string, flags: string): RegExp | undefined {

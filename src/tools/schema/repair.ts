@@ -1,9 +1,11 @@
-import { BROKEN, hasOnly, type SchemaNode, withoutAliases } from "./node";
+import { childrenOf, nodesLeadingTo } from "./graph";
+import { BROKEN, hasOnly, type SchemaNode, SINGLE_KEYWORDS, withoutAliases } from "./node";
 
 /** The longest chain of references and combinators on one value. Code may recurse along such a chain. */
 export const MAX_COMBINATOR_DEPTH = 200;
 
 const heights = new WeakMap<SchemaNode, number>();
+const looseness = new WeakMap<SchemaNode, boolean>();
 
 /** Cuts the loops that never reach a property or an item, and keeps a broken spot from refusing values. */
 export function repair(node: SchemaNode, depth = 0): number {
@@ -30,12 +32,16 @@ export function repair(node: SchemaNode, depth = 0): number {
   for (const [key, child] of node.dependentSchemas ?? []) node.dependentSchemas?.set(key, bounded(child));
   heights.set(node, height);
 
-  if (node.oneOf?.some(isBroken)) {
+  if (node.oneOf?.some(isLoose)) {
     node.allOf = [...(node.allOf ?? []), { anyOf: node.oneOf }];
     delete node.oneOf;
   }
-  if (node.if && isBroken(node.if)) delete node.if;
-  if (node.not && isBroken(node.not)) delete node.not;
+  for (const keyword of ["if", "not"] as const) {
+    if (!node[keyword] || !isLoose(node[keyword])) continue;
+    delete node[keyword];
+    if (keyword === "if") delete node.unevaluatedProperties;
+    looseness.set(node, true);
+  }
   if (node.not && hasOnly(node.not)) {
     node.kinds = [];
     delete node.not;
@@ -46,4 +52,20 @@ export function repair(node: SchemaNode, depth = 0): number {
 
 function isBroken(node: SchemaNode): boolean {
   return withoutAliases(node).about?.broken === true;
+}
+
+/** Whether a node accepts more than it should, for a broken spot at any depth. Each node is walked once. */
+function isLoose(root: SchemaNode): boolean {
+  const loose = nodesLeadingTo(
+    root,
+    (node) => looseness.get(node) === true || isBroken(node),
+    (node) => {
+      if (looseness.has(node)) return [];
+      looseness.set(node, false);
+      const tests = SINGLE_KEYWORDS.flatMap((keyword) => node[keyword] ?? []);
+      return [...childrenOf(node), ...tests, ...(node.dependentSchemas?.values() ?? [])];
+    },
+  );
+  for (const node of loose) looseness.set(node, true);
+  return loose.has(root);
 }
