@@ -45,6 +45,13 @@ describe.each(Object.entries(sdks))("tool search through %s", (_name, sdk) => {
     expect(await told).toBe(true);
   });
 
+  test("an abort ends the loop, though a found tool ignores it", async () => {
+    const controller = new AbortController();
+    const stuck = tool("stuck", () => new Promise(() => controller.abort()));
+    const loop = findAndCall(searching([stuck]), "stuck", {}, { signal: controller.signal });
+    expect(await Promise.race([loop.catch(() => {}), Bun.sleep(2000).then(() => "hung")])).not.toBe("hung");
+  });
+
   test("a found tool that needs approval runs only once approved", async () => {
     const { pay, paid } = payments();
     const asked = [];

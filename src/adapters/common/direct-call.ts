@@ -23,7 +23,7 @@ export async function callDirectly(
 ): Promise<Answer> {
   const { tool, callee } = entry;
   const call: ToolCallContext = { signal: signal ?? new AbortController().signal, context };
-  try {
+  const run = async (): Promise<unknown> => {
     const args = argumentsOf(tool, json);
     const input = await tool.parse(args, callee);
     if (!approved && tool.needsApproval && (await isApprovalNeeded(entry, input, context))) {
@@ -32,11 +32,27 @@ export async function callDirectly(
       await askLive(approve, entry, frozen, call, DEFAULT_LIMITS.maxApprovalWaitMs);
     }
     call.signal.throwIfAborted();
-    return answerFor(withoutImages(await tool.handler(input, call), callee), maxReplyChars);
+    return tool.handler(input, call);
+  };
+  try {
+    return answerFor(withoutImages(await untilAborted(run, call.signal), callee), maxReplyChars);
   } catch (error) {
     const kind = call.signal.aborted ? "aborted" : error instanceof ToolInputError ? "input" : "thrown";
     const name = error instanceof Error ? error.name : "Error";
     return answerFor({ error: { kind, name, message: rejectionOf(error).message } }, maxReplyChars);
+  }
+}
+
+/** SDKs wait for a tool even after an abort, and a handler or a check may ignore its signal. */
+async function untilAborted(work: () => Promise<unknown>, signal: AbortSignal): Promise<unknown> {
+  signal.throwIfAborted();
+  const { promise: aborted, reject } = Promise.withResolvers<never>();
+  const abandon = (): void => reject(signal.reason);
+  signal.addEventListener("abort", abandon);
+  try {
+    return await Promise.race([work(), aborted]);
+  } finally {
+    signal.removeEventListener("abort", abandon);
   }
 }
 
