@@ -35,6 +35,16 @@ describe("runTools", () => {
     },
   );
 
+  test.each([{ arguments: { days: 30 } }, { days: 30 }, { input: {}, days: 30 }])(
+    "call_tool refuses misplaced arguments: %j",
+    async (misplaced) => {
+      const tools = chatTools({ tool_search: new ToolSearch([tool("purge", () => "ran")]) });
+      const turn = [{ name: "call_tool", input: { name: "purge", ...misplaced } }];
+      const { reply } = await converse(sdks.runTools, tools, [turn]);
+      expect(reply().error.message).toContain('parameters in "input"');
+    },
+  );
+
   test("call_tool reaches only the search's tools", async () => {
     const tools = chatTools({ whoami, tool_search: new ToolSearch([screenshot]) });
     const { reply } = await converse(sdks.runTools, tools, [

@@ -81,9 +81,14 @@ function dispatcher(deferred: Map<string, AgentTool>): ChatTool {
       required: ["name"],
     }),
     async call(request, call) {
-      const { name, input } = Object(request);
+      const { name, input, ...others } = Object(request);
       const tool = deferred.get(name);
-      return tool ? tool.call(input ?? {}, call) : refusal(`There is no tool named ${name}. Search for one.`);
+      if (!tool) return refusal(`There is no tool named ${name}. Search for one.`);
+      const [stray] = Object.keys(others);
+      if (stray === undefined) return tool.call(input ?? {}, call);
+      return refusal(
+        `${CALL_TOOL} has no field ${JSON.stringify(stray)}, so ${name} did not run. Put all its parameters in "input".`,
+      );
     },
   };
 }
