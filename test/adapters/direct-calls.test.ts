@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { Type } from "@sinclair/typebox";
+import { Ajv2020 } from "ajv/dist/2020";
 import { z } from "zod";
 import { ToolSearch } from "../../src";
 import { responsesTools } from "../../src/adapters/openai";
@@ -98,6 +99,44 @@ describe("the schema that providers get", () => {
       properties: { a: string },
       $defs,
     });
+  });
+
+  test("leaves data as it is, and converts fields that are named like keywords", () => {
+    const data = { type: "Date", anyOf: [string, { type: "Uint8Array" }] };
+    const column = { default: data, const: data, enum: [data], examples: [data] };
+    expect(sent({ properties: { column, default: Type.BigInt() } }).properties).toEqual({
+      column,
+      default: { type: "integer" },
+    });
+  });
+
+  test("gives a RegExp as a pattern, unless a flag changes its meaning", () => {
+    const { a, b } = sent(Type.Object({ a: Type.RegExp(/^a+$/u), b: Type.RegExp(/^b$/i) })).properties;
+    expect(a).toEqual({ ...string, pattern: "^a+$" });
+    expect(b).not.toHaveProperty("pattern");
+  });
+
+  const Tree = Type.Recursive((This) => Type.Object({ more: Type.Array(This) }));
+  const pointing = { properties: { b: { $ref: "#/anyOf/0/properties/a" } } };
+  test.each([
+    [{ anyOf: [{ properties: { a: string } }, pointing] }, { b: "" }, { b: 1 }],
+    [Type.Union([Tree, Type.Object({})]), { more: [{ more: [] }] }, { more: [{ more: [1] }] }],
+    [{ type: "array", items: { $ref: "#" } }, { input: [[[]]] }, { input: [{ input: [] }] }],
+    [z.array(z.string().meta({ id: "Tag" })), { input: ["a"] }, { input: [1] }],
+  ])("keeps the target of each reference: %#", (parameters, good, bad) => {
+    const validate = new Ajv2020({ strict: false }).compile(sent(parameters));
+    expect([validate(good), validate(bad)]).toEqual([true, false]);
+  });
+
+  test.each([
+    [Type.Array(Type.String()), ["a"]],
+    [z.union([z.string().min(1), z.array(z.string())]), "a"],
+  ])("asks for parameters that are no object as `input`: %#", async (parameters, input) => {
+    expect(sent(parameters)).toMatchObject({ type: "object", required: ["input"] });
+    const tools = responsesTools({ it: tool("it", (given) => given, { parameters }) });
+    for (const args of [{ input }, input]) {
+      expect(JSON.parse(await call(tools, "it", JSON.stringify(args))).result).toEqual(input);
+    }
   });
 
   test("does not require what has a default", () => {

@@ -8,6 +8,7 @@ import { cached, loadJsonReader } from "../../tools/lazy";
 import type { CatalogEntry, SchemaTool, ToolCallContext } from "../../tools/types";
 import { decode, encode } from "../../wire/codec";
 import { answerFor } from "./answer";
+import { unwrapped } from "./input-schema";
 import type { AdapterOptions, Answer, SdkCall } from "./types";
 
 export type DirectEntry = CatalogEntry & { readonly tool: SchemaTool };
@@ -69,9 +70,9 @@ export async function wouldNeedApproval(
   }
 }
 
-/** Undoes what `inputSchemaOf` did to the types that JSON lacks. */
+/** Undoes what `inputSchemaOf` did to the top of the schema and to the types that JSON lacks. */
 function argumentsOf(tool: SchemaTool, json: unknown): unknown {
-  return cached(readers, tool, () => loadJsonReader().jsonReaderFor(tool.parameters))(json);
+  return cached(readers, tool, () => loadJsonReader().jsonReaderFor(tool.parameters))(unwrapped(tool, json));
 }
 
 function withoutImages(value: unknown, callee: string): { result: unknown; attachments: Attachment[] } {

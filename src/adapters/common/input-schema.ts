@@ -1,73 +1,92 @@
 import { isObject } from "../../search/checks";
 import { cached } from "../../tools/lazy";
+import { isRawSchema } from "../../tools/schema/node";
+import { References, rootScope } from "../../tools/schema/references";
 import type { JsonSchema, SchemaTool } from "../../tools/types";
+import { asJson, mapSchemas } from "./json-form";
 import type { ObjectSchema } from "./types";
 
-/** TypeBox and zod name these types, which are not JSON Schema's. */
-const JSON_FORMS = new Map<unknown, JsonSchema>([
-  ["Date", { type: "string", format: "date-time" }],
-  ["RegExp", { type: "string" }],
-  ["Uint8Array", { type: "string", contentEncoding: "base64" }],
-  ["bigint", { type: "integer" }],
-  ["undefined", { type: "null" }],
-  ["void", { type: "null" }],
-]);
+const NOT_AN_OBJECT = /^(string|number|integer|boolean|array|null)$/i;
 
-const schemas = new WeakMap<SchemaTool, ObjectSchema>();
+const forms = new WeakMap<SchemaTool, { schema: ObjectSchema; isWrapped: boolean }>();
 
 /**
  * A tool's parameters as providers take them: an object with properties, and no union or reference at
  * the top. One refused schema fails the whole request. Calls are still checked against the original.
  */
 export function inputSchemaOf(tool: SchemaTool): ObjectSchema {
-  return cached(schemas, tool, () => {
+  return formOf(tool).schema;
+}
+
+/** Parameters that are no object, such as an array, are asked for as the field `input`. */
+export function unwrapped(tool: SchemaTool, json: unknown): unknown {
+  return isRawSchema(json) && "input" in json && formOf(tool).isWrapped ? json.input : json;
+}
+
+function formOf(tool: SchemaTool): { schema: ObjectSchema; isWrapped: boolean } {
+  return cached(forms, tool, () => {
     const root = asJson(tool.parameters);
-    const { anyOf, oneOf, allOf, $ref, not, enum: _enum, required: _required, ...rest } = root;
-    const { properties, required: named } = fieldsOf(root, root, new Set());
-    const required = named.filter((key) => properties[key]?.default === undefined);
-    if (anyOf || oneOf || allOf || $ref) delete rest.additionalProperties;
-    return { ...rest, type: "object", properties, ...(required.length > 0 && { required }) };
+    const fields = fieldsOf(root, root, new Set());
+    const isWrapped = fields.refusesObjects;
+    const schema = isWrapped ? wrapped(root) : flattened(root, fields);
+    return { schema: withLostTargets(schema, root, isWrapped), isWrapped };
   });
 }
 
-function asJson(schema: JsonSchema): JsonSchema {
-  try {
-    return JSON.parse(JSON.stringify(schema, jsonFormOf));
-  } catch {
-    // A schema that contains itself has no JSON form.
-    return {};
-  }
+function wrapped({ $schema, $defs, ...input }: JsonSchema): ObjectSchema {
+  return { type: "object", properties: { input }, required: ["input"], ...(isObject($defs) && { $defs }) };
 }
 
-function jsonFormOf(key: string, value: unknown): unknown {
-  if (typeof value === "bigint") return Number(value);
-  if (key === "anyOf" && Array.isArray(value)) {
-    // In a union with text, base64 would be taken as text.
-    const takesText = value.some((branch) => branch?.type === "string" && !(branch.const ?? branch.enum));
-    return takesText ? value.filter((branch) => branch?.type !== "Uint8Array") : value;
+function flattened(root: JsonSchema, { properties, required: named }: Fields): ObjectSchema {
+  const { anyOf, oneOf, allOf, $ref, not, enum: _enum, required: _required, ...rest } = root;
+  const required = named.filter((key) => properties[key]?.default === undefined);
+  if (anyOf || oneOf || allOf || $ref) delete rest.additionalProperties;
+  return { ...rest, type: "object", properties, ...(required.length > 0 && { required }) };
+}
+
+/** What a reference found in `root`, and does not find in its new shape, is copied to `$defs`. */
+function withLostTargets(schema: ObjectSchema, root: JsonSchema, isWrapped: boolean): ObjectSchema {
+  const [before, after] = [finderIn(root), finderIn(schema)];
+  const names = new Map<unknown, string>();
+  const repoint = (part: JsonSchema): JsonSchema => {
+    if (typeof part.$ref !== "string") return part;
+    const [target, found] = [before(part.$ref), after(part.$ref)];
+    if (!isRawSchema(target) || found === target || (found === schema && !isWrapped)) return part;
+    return { ...part, $ref: `#/$defs/${cached(names, target, () => `__moved${names.size}`)}` };
+  };
+  const result = mapSchemas(schema, repoint) as ObjectSchema;
+  for (const [target, name] of names) {
+    // An `$id` would change what the pointers in the copy start from.
+    const { $id, $schema, ...copy } = target as JsonSchema;
+    result.$defs = Object.assign(result.$defs ?? {}, { [name]: mapSchemas(copy, repoint) });
   }
-  if (!isObject(value)) return value;
-  const names = [value.type].flat();
-  const form = names.map((name) => JSON_FORMS.get(name)).find(Boolean);
-  if (!form) return value;
-  const types = [...new Set(names.map((name) => JSON_FORMS.get(name)?.type ?? name))];
-  return { ...(!names.includes("string") && form), ...value, type: types.length > 1 ? types : types[0] };
+  return result;
+}
+
+function finderIn(schema: JsonSchema): (reference: string) => unknown {
+  const scope = rootScope(schema);
+  const references = new References(scope);
+  return (reference) => references.resolve(reference, scope)?.raw;
 }
 
 interface Fields {
   properties: Record<string, JsonSchema>;
   required: string[];
+  refusesObjects: boolean;
 }
 
 /** Every property that any branch names. One is required only if it is whichever branch applies. */
 function fieldsOf(schema: unknown, root: JsonSchema, open: Set<unknown>): Fields {
-  if (!isObject(schema) || open.has(schema)) return { properties: {}, required: [] };
+  if (!isObject(schema) || open.has(schema)) return { properties: {}, required: [], refusesObjects: false };
   open.add(schema);
   const each = (list: unknown): Fields[] =>
     Array.isArray(list) ? list.map((branch) => fieldsOf(branch, root, open)) : [];
   const own: Fields = {
     properties: isObject(schema.properties) ? (schema.properties as Fields["properties"]) : {},
     required: Array.isArray(schema.required) ? schema.required : [],
+    refusesObjects: [schema.type]
+      .flat()
+      .every((type) => typeof type === "string" && NOT_AN_OBJECT.test(type)),
   };
   const parts = [own, ...each(schema.allOf), ...each([resolve(schema.$ref, root)])];
   const unions = [each(schema.anyOf), each(schema.oneOf)];
@@ -75,6 +94,9 @@ function fieldsOf(schema: unknown, root: JsonSchema, open: Set<unknown>): Fields
   return {
     properties: { ...joined(unions.flat(), "anyOf"), ...joined(parts, "allOf") },
     required: [...new Set([...parts.flatMap(({ required }) => required), ...unions.flatMap(requiredByAll)])],
+    refusesObjects:
+      parts.some((part) => part.refusesObjects) ||
+      unions.some((branches) => branches.length > 0 && branches.every((branch) => branch.refusesObjects)),
   };
 }
 

@@ -16,7 +16,7 @@ export interface Target {
 
 const DEFAULT_BASE = "schema://root/";
 const DEFINITION_POINTER = /\/(?:\$defs|definitions|schemas)\/[^/]+$/;
-const DATA_KEYWORDS = new Set(["const", "enum", "default", "examples"]);
+export const DATA_KEYWORDS = new Set(["const", "enum", "default", "examples"]);
 
 export function rootScope(schema: RawSchema): Scope {
   const id = idOf(schema);
