@@ -9,6 +9,9 @@ interface DecoderSettings {
 /** Decoders in the middle of a stream. Every stream starts with a new one, so no run meets another's. */
 const streams = new Map<number, TextDecoder>();
 
+const MAX_DATE_FORMATS = 256;
+const dateFormats = new Map<string, Record<string, (...times: number[]) => unknown>>();
+
 const partsOf = (url: URL): string[] => URL_PARTS.map((part) => url[part]);
 
 /** What the guest's web globals borrow from Bun. Arguments and results are JSON, and none opens a file. */
@@ -27,6 +30,19 @@ export const natives: Record<string, (...args: never[]) => unknown> = {
   parseQuery: (query: string): string[][] => [...new URLSearchParams(query)],
 
   writeQuery: (pairs: [string, string][]): string => new URLSearchParams(pairs).toString(),
+
+  parseDate: (text: string): number => Date.parse(text),
+
+  localizeDate: (method: "toLocaleString", time: string, locales?: string[], options?: object): string =>
+    new Date(Number(time))[method](locales, options),
+
+  /** `settings` are the arguments of `Intl.DateTimeFormat`, as JSON. */
+  formatDates(settings: string, method: string, times: string[]): unknown {
+    if (dateFormats.size > MAX_DATE_FORMATS) dateFormats.clear();
+    const format = dateFormats.get(settings) ?? (new Intl.DateTimeFormat(...JSON.parse(settings)) as never);
+    dateFormats.set(settings, format);
+    return format[method]?.(...times.map(Number));
+  },
 
   encodingOf: (label: Bun.Encoding): string => new TextDecoder(label).encoding,
 

@@ -16,8 +16,11 @@ export interface Reach {
 /** Ways to get at a global without spelling its name. */
 const COMPUTED_GLOBAL = /\bglobalThis\b(?!\s*\.)|\b(?:eval|Function)\s*\(|\bthis\s*[[;})]/;
 const MEMBER_ACCESS = /\s*\??\./y;
-/** The usual `a.localeCompare(b)` does without the module that its name brings. */
-const COMPARE_WITH_SETTINGS = /localeCompare(?!\([^,()]*(?:\([^()]*\)[^,()]*)*\))/;
+/** Common names whose usual uses, `a.localeCompare(b)` and `Date.now()`, do without the module that they bring. */
+const NEEDS_MODULE = new Map([
+  ["localeCompare", /localeCompare(?!\([^,()]*(?:\([^()]*\)[^,()]*)*\))/],
+  ["Date", /(?<!instanceof )\bDate\b(?!\.now|\.UTC|\(\d*\))/],
+]);
 const CHANCE = ["Date", "random", "Intl", "performance", "crypto"];
 
 export class ReachFinder {
@@ -47,7 +50,6 @@ export class ReachFinder {
 
   reachOf(code: string): Reach {
     const words = this.#spotter.namesIn(code);
-    if (words.has("localeCompare") && !COMPARE_WITH_SETTINGS.test(code)) words.delete("localeCompare");
     const everything = COMPUTED_GLOBAL.test(code);
     const globals = everything
       ? [...this.#tools.keys(), ...this.#namespaces.keys(), ...this.#modules.keys()]
@@ -59,7 +61,8 @@ export class ReachFinder {
       if (tool !== undefined)
         bindings.push([name, tool, null, everything ? null : (words.get(name) ?? null)]);
       const module = this.#modules.get(name);
-      if (module && !modules.includes(module)) modules.push(module);
+      const isNeeded = module && (everything || (NEEDS_MODULE.get(name)?.test(code) ?? true));
+      if (isNeeded && !modules.includes(module)) modules.push(module);
       const members = this.#namespaces.get(name);
       if (!members) continue;
       bindings.push([name, -1, null, null]);

@@ -112,7 +112,8 @@ export class Run implements Applicant, Tenant, CallsOwner {
     this.#isolate = isolate;
     isolate.attach(this);
     const tape = journal && program.reach.usesChance ? journal.tape : undefined;
-    const flags = (this.#hearsIdle ? RunFlag.reportsIdle : 0) + (pool.isHurried(isolate) ? RunFlag.hurried : 0);
+    const flags =
+      (this.#hearsIdle ? RunFlag.reportsIdle : 0) + (pool.isHurried(isolate) ? RunFlag.hurried : 0);
     launch(isolate, program, this.#modules(), tape, flags);
     if (!this.ended) this.#deadline.start();
   }

@@ -6,6 +6,7 @@ export const GUEST_MODULES: Record<string, readonly string[]> = {
   text: ["TextEncoder", "TextDecoder"],
   base64: ["atob", "btoa"],
   clone: ["structuredClone"],
+  dates: ["Date"],
   locale: ["Intl", "toLocaleString", "toLocaleDateString", "toLocaleTimeString", "localeCompare"],
 };
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { backends } from "../support/backends";
-import { kindOf, resultOf, sandboxes } from "../support/sandbox";
+import { kindOf, plain, resultOf, sandboxes } from "../support/sandbox";
 
 const oneOf = (...values) => fc.constantFrom(...values);
 const someOf = (fields) => fc.option(fc.record(fields, { requiredKeys: [] }), { nil: undefined });
@@ -56,16 +56,64 @@ describe.each(backends)("%s", (backend) => {
   const make = sandboxes(backend);
 
   test("a formatter that is reused answers as the engine's own method does", async () => {
-    const cases = await fc.sample(fc.oneof(dates, dates, numbers, texts), { seed: 20270104, numRuns: 400 });
-    const tool = make({
-      tools: { cases: { description: "Cases.", tsSignature: "() => unknown", handler: () => cases } },
-    });
+    const cases = await fc.sample(fc.oneof(numbers, texts), { seed: 20270104, numRuns: 400 });
+    const tool = make({ tools: { cases: plain(() => cases) } });
     const program = (
       from,
     ) => `return (await cases()).slice(${from}, ${from + 50}).map(([self, method, args]) =>
       [1, 2, 3].map(() => { try { return self[method](...args) } catch (error) { return error.message } }))`;
     for (let from = 0; from < cases.length; from += 50)
       expect(await resultOf(tool, `Intl; ${program(from)}`)).toEqual(await resultOf(tool, program(from)));
+  });
+
+  test("dates are formatted as Bun formats them", async () => {
+    const format = (cases) =>
+      cases.flatMap(([date, method, args]) =>
+        [
+          () => date[method](...args),
+          () => new Intl.DateTimeFormat(...args).format(date),
+          () => new Intl.DateTimeFormat(...args).formatToParts(+date),
+          () => new Intl.DateTimeFormat(...args).formatRange(0, date),
+          () => new Intl.DateTimeFormat(...args).resolvedOptions().hourCycle,
+        ].map((attempt) => {
+          try {
+            return attempt();
+          } catch (error) {
+            return error.name;
+          }
+        }),
+      );
+    const cases = (await fc.sample(dates, { seed: 20270104, numRuns: 300 })).map(
+      ([date, method, [tags, options]]) => [
+        date,
+        method,
+        [tags?.length ? tags : "en-US", { timeZone: "UTC", ...options }],
+      ],
+    );
+    const tool = make({ tools: { cases: plain(() => cases) } });
+    expect(await resultOf(tool, `return (${format})(await cases())`)).toEqual(format(cases));
+  });
+
+  test("time zones follow recent rules, and local time is UTC", async () => {
+    const code = `return ["America/Mexico_City", "Asia/Almaty", "Africa/Cairo", undefined].map((timeZone) =>
+      new Date("2025-07-01T12:00Z").toLocaleTimeString("en-GB", { timeZone, hour: "2-digit" }))`;
+    expect(await resultOf(make(), code)).toEqual(["06", "17", "15", "12"]);
+  });
+
+  test("timestamps as databases and people write them are read", async () => {
+    const texts = [
+      "2024-03-01 10:00:00 UTC",
+      "2024-03-01 12:00:00 +02:00",
+      "2024-03-01 10:00 AM",
+      "2024-03-01T10:00Z",
+    ];
+    const tool = make();
+    for (const read of ["+new Date(text)", "Date.parse(text)", "+new (class extends Date {})(text)"]) {
+      const code = `return ${JSON.stringify([...texts, "soon"])}.map((text) => ${read})`;
+      expect(await resultOf(tool, code)).toEqual([...texts.map(() => Date.UTC(2024, 2, 1, 10)), Number.NaN]);
+    }
+    const code = `const date = new Date(2024, 2); return [date, date instanceof Date, date.constructor === Date, typeof Date()]`;
+    expect(await resultOf(tool, code)).toEqual([new Date("2024-03-01"), true, true, "string"]);
   });
 
   test("settings that are not plain are read on every call", async () => {
@@ -89,7 +137,7 @@ describe.each(backends)("%s", (backend) => {
     [50_000, 'i.toLocaleString("en", { style: "currency", currency: "USD" })'],
     [100_000, '"a1".localeCompare(String(i), undefined, { numeric: true })'],
     [2000, 'new Date(i).toLocaleTimeString(new Intl.Locale("de"))'],
-    [2000, 'new Intl.DateTimeFormat("en").format(i)'],
+    [30_000, 'new Intl.DateTimeFormat("en").format(i)'],
     [12_000, 'new Intl.RelativeTimeFormat("en").format(i, "day")'],
     [12_000, '[...new Intl.Segmenter("en", { granularity: "word" }).segment("a b")]'],
   ])("%d times %s is only garbage", async (times, expression) => {

@@ -1,6 +1,7 @@
-// The engine makes a formatter for every call of `toLocaleString` and its kin. That takes up to 0.1 ms, and tens of
-// KB that the collector does not count, so a thousand formatted dates would fill the memory.
+// The engine makes a formatter for every call of `toLocaleString` and its kin. That is slow, and takes memory that the
+// collector does not count, so a loop of them would fill it.
 import type { GuestModule } from "../module";
+import { installDateFormats } from "./parts/date-format";
 
 type Fields = Record<string, unknown>;
 type Method = (this: unknown, ...args: unknown[]) => unknown;
@@ -8,24 +9,17 @@ type Method = (this: unknown, ...args: unknown[]) => unknown;
 type Formatter = (self: never, other: never) => unknown;
 
 const MAX_KEPT = 64;
-const HIDDEN_BYTES = 2 ** 14;
-const HIDDEN_DATE_BYTES = 2 ** 17;
-const DATE_FIELDS = ["year", "month", "day"];
-const TIME_FIELDS = ["hour", "minute", "second"];
-const DATE_WISHES = [...DATE_FIELDS, "weekday", "dateStyle"];
-const TIME_WISHES = [...TIME_FIELDS, "dayPeriod", "fractionalSecondDigits", "timeStyle"];
+const HIDDEN_BYTES = 2 ** 15;
 
 const { apply, construct, getPrototypeOf } = Reflect;
-const { Collator, DateTimeFormat, NumberFormat } = Intl;
-const { getTime } = Date.prototype;
-const RealDate = Date;
+const { Collator, NumberFormat } = Intl;
 
 /** Held, or the compiler would drop the allocation. */
 const ballast: ArrayBuffer[] = [];
 
 /** Makes garbage that the collector does count, in place of a formatter's. */
-function charge(bytes: number): void {
-  ballast[0] = new ArrayBuffer(bytes);
+function charge(): void {
+  ballast[0] = new ArrayBuffer(HIDDEN_BYTES);
 }
 
 /** Undefined unless the settings are so plain that equal keys mean equal formatters. */
@@ -48,7 +42,6 @@ function keyOf(locales: unknown, options: unknown): string | undefined {
 function reuseFormatters(
   owner: object,
   name: string,
-  bytes: number,
   make: (locales: never, options: never) => Formatter,
 ): void {
   const original = (owner as Fields)[name] as Method;
@@ -65,7 +58,7 @@ function reuseFormatters(
       const formatted = formatter(self as never, args[0] as never);
       if (formatted !== undefined) return formatted;
     }
-    charge(bytes);
+    charge();
     const result = apply(original, self, args);
     if (key !== undefined && kept.size < MAX_KEPT && !kept.has(key)) kept.set(key, undefined);
     return result;
@@ -83,29 +76,15 @@ function reuseFormatters(
   Object.assign(owner, methods);
 }
 
-/** The method shows the `fields`, unless the options name one of the `wishes`. */
-function reuseDateFormatters(name: string, wishes: string[], fields: string[]): void {
-  reuseFormatters(Date.prototype, name, HIDDEN_DATE_BYTES, (locales, given: Fields | undefined) => {
-    const options = { ...given };
-    if (wishes.every((wish) => options[wish] === undefined))
-      for (const field of fields) options[field] = "numeric";
-    const { format } = new DateTimeFormat(locales, options);
-    return (date: unknown) => {
-      const time = date instanceof RealDate ? apply(getTime, date, []) : Number.NaN;
-      return Number.isNaN(time) ? undefined : format(time);
-    };
-  });
-}
-
-function chargeForInstances(name: string, bytes: number): void {
+function chargeForInstances(name: string): void {
   const original = (Intl as Fields)[name] as Method;
   const charging: Method = new Proxy(original, {
     apply(_, self, args): unknown {
-      charge(bytes);
+      charge();
       return apply(original, self, args);
     },
     construct(_, args, newTarget): object {
-      charge(bytes);
+      charge();
       return construct(original, args, newTarget === charging ? original : newTarget);
     },
   });
@@ -113,25 +92,23 @@ function chargeForInstances(name: string, bytes: number): void {
   (Intl as Fields)[name] = charging;
 }
 
-const localeModule: GuestModule = () => {
-  reuseDateFormatters("toLocaleDateString", DATE_WISHES, DATE_FIELDS);
-  reuseDateFormatters("toLocaleTimeString", TIME_WISHES, TIME_FIELDS);
-  reuseDateFormatters("toLocaleString", [...DATE_WISHES, ...TIME_WISHES], [...DATE_FIELDS, ...TIME_FIELDS]);
+const localeModule: GuestModule = ({ native }) => {
+  installDateFormats(native);
   for (const [owner, type] of [
     [Number.prototype, "number"],
     [BigInt.prototype, "bigint"],
   ] as const) {
-    reuseFormatters(owner as object, "toLocaleString", HIDDEN_BYTES, (locales, options) => {
+    reuseFormatters(owner as object, "toLocaleString", (locales, options) => {
       const { format } = new NumberFormat(locales, options);
       return (number: number) => (typeof number === type ? format(number) : undefined);
     });
   }
-  reuseFormatters(String.prototype, "localeCompare", HIDDEN_BYTES, (locales, options) => {
+  reuseFormatters(String.prototype, "localeCompare", (locales, options) => {
     const { compare } = new Collator(locales, options);
     return (text: unknown, other: string) => (typeof text === "string" ? compare(text, other) : undefined);
   });
-  for (const name of ["DateTimeFormat", "RelativeTimeFormat"]) chargeForInstances(name, HIDDEN_DATE_BYTES);
-  for (const name of ["DisplayNames", "PluralRules", "Segmenter"]) chargeForInstances(name, HIDDEN_BYTES);
+  for (const name of ["DisplayNames", "PluralRules", "RelativeTimeFormat", "Segmenter"])
+    chargeForInstances(name);
   return {};
 };
 

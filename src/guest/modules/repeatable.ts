@@ -1,5 +1,6 @@
 import type { TimeReading } from "../../isolate/tape";
 import type { GuestModule, Native } from "../module";
+import { dateWith } from "./parts/date-class";
 
 /** Keeps a busy wait from outlasting the last reading of a tape that a killed process left short. */
 const MAX_USES = 2 ** 16;
@@ -49,45 +50,12 @@ function tapedRandom(native: Native): () => number {
   return () => ((next() >>> 5) * 2 ** 26 + (next() >>> 6)) / 2 ** 53;
 }
 
-function dateWith(now: () => number): unknown {
-  const EngineDate = Date;
-  const { construct } = Reflect;
-  function TapedDate(...args: unknown[]): unknown {
-    if (!new.target) return new EngineDate(now()).toString();
-    if (new.target !== TapedDate || args.length > 1)
-      return construct(EngineDate, args.length === 0 ? [now()] : args, new.target);
-    return new EngineDate(args.length === 0 ? now() : (args[0] as number));
-  }
-  EngineDate.now = now;
-  EngineDate.prototype.constructor = TapedDate;
-  return Object.defineProperties(TapedDate, Object.getOwnPropertyDescriptors(EngineDate));
-}
-
-/** These two read the clock themselves when given no date. */
-function formatWith(now: () => number): void {
-  const { apply } = Reflect;
-  const formats = Intl.DateTimeFormat.prototype;
-  const { formatToParts } = formats;
-  const boundFormat = Object.getOwnPropertyDescriptor(formats, "format")?.get as () => (
-    date: unknown,
-  ) => string;
-  formats.formatToParts = function (date = now()) {
-    return apply(formatToParts, this, [date]);
-  };
-  Object.defineProperty(formats, "format", {
-    get() {
-      const format = apply(boundFormat, this, []);
-      return (date: unknown = now()) => format(date);
-    },
-  });
-}
-
 /** For a run that may pause: takes the time and `Math.random` from the isolate's tape, so that a replay repeats them. */
 const repeatableModule: GuestModule = ({ native }) => {
   const now = tapedClock(native);
-  formatWith(now);
+  Date.now = now;
   Math.random = tapedRandom(native);
-  return { Date: dateWith(now) };
+  return { Date: dateWith((args) => (args.length === 0 ? [now()] : args)) };
 };
 
 export default repeatableModule;
