@@ -3,6 +3,7 @@ import { apply, makeError, mapGet, mapSet, parse, RealMap, slice, stringify } fr
 import { type EncodeOptions, encodeOrRefuse } from "../wire/encoder";
 import { Op, type Outlet } from "../wire/messages";
 import { encodePlain } from "../wire/plain";
+import { abridge } from "./abridge";
 
 // From the function that the isolate wraps round this bundle.
 declare const outlet: Outlet;
@@ -54,6 +55,14 @@ export const asJson: Substitute = (value, uncopyable) => {
   return typeof toJSON === "function" ? { instead: apply(toJSON as () => unknown, value, []) } : undefined;
 };
 
+function encodeStart(value: unknown, describe: Substitute, maxChars: number): string {
+  try {
+    return encode(abridge(value, 0), "value", describe, maxChars);
+  } catch {
+    return '"[too large to show]"';
+  }
+}
+
 /** For reports: what cannot cross is described instead. */
 export function encodeLoosely(values: unknown[], maxChars: number): string {
   const describe: Substitute = (value, uncopyable) =>
@@ -67,7 +76,7 @@ export function encodeLoosely(values: unknown[], maxChars: number): string {
       const shown = typeof value === "string" ? apply(slice, value, [0, maxChars + 1]) : value;
       text = encode(shown, "value", describe, maxEncodedChars);
     } catch (error) {
-      text = stringify(`[${isLimit(error) ? "too large to show" : "unreadable"}]`);
+      text = isLimit(error) ? encodeStart(value, describe, maxEncodedChars) : '"[unreadable]"';
     }
     items += i === 0 ? text : `\n${text}`;
     if (items.length > maxEncodedChars) break;

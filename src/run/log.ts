@@ -1,6 +1,7 @@
 import { decode } from "../wire/codec";
 
 const CUT = "[log cut: it reached its size limit]";
+const LAST_LINES_SHARE = 1 / 8;
 
 /** Reads the values of a `Log` or `Failed` message. */
 export function decodeLines(text: string): unknown[] {
@@ -19,36 +20,64 @@ export function show(value: unknown, maxChars: number): string {
   );
 }
 
+/** One line from the values of a `log` call, with the first as its format. */
+function lineOf(values: unknown[], maxChars: number): string {
+  const next = (): string => show(values.shift(), maxChars);
+  const fill = (mark: string): string => {
+    if (mark === "%%") return "%";
+    if (values.length === 0) return mark;
+    const text = next();
+    return mark === "%c" ? "" : text;
+  };
+  const parts =
+    typeof values[0] === "string" && values.length > 1 ? [next().replace(/%[sdifjoOc%]/g, fill)] : [];
+  while (values.length > 0) parts.push(next());
+  return parts.join(" ");
+}
+
+/** An empty line counts too, or there would be no end to them. */
+const sizeOf = (line: string): number => line.length || 1;
+
 export class RunLog {
-  readonly lines: string[] = [];
+  readonly #first: string[] = [];
+  /** After the cut. They often hold the total, or what led to a failure. */
+  readonly #last: string[] = [];
+  readonly #maxLastChars: number;
+  #lastChars = 0;
   #room: number;
 
   constructor(maxChars: number) {
     this.#room = maxChars;
+    this.#maxLastChars = Math.ceil(maxChars * LAST_LINES_SHARE);
+  }
+
+  get lines(): string[] {
+    return this.#first.concat(this.#last);
   }
 
   /** Gives the line, unless the log was full. */
   add(encoded: string): string | undefined {
-    if (this.#room < 0) return undefined;
-    const values = decodeLines(encoded);
-    const next = (): string => show(values.shift(), this.#room + 1);
-    const parts =
-      typeof values[0] === "string"
-        ? [next().replace(/%[sdifoO]/g, (mark) => (values.length > 0 ? next() : mark))]
-        : [];
-    while (values.length > 0) parts.push(next());
-    const line = parts.join(" ");
-    if ((line.length || 1) > this.#room) return this.cut(line.slice(0, this.#room));
-    // An empty line counts too, or there would be no end to them.
-    this.#room -= line.length || 1;
-    this.lines.push(line);
+    const line = lineOf(decodeLines(encoded), Math.max(this.#room, this.#maxLastChars) + 1);
+    if (this.#room < 0) return void this.#addLast(line);
+    if (sizeOf(line) > this.#room) return this.cut(line.slice(0, this.#room));
+    this.#room -= sizeOf(line);
+    this.#first.push(line);
     return line;
   }
 
+  /** Also for a flood, whose last lines the guest does not send. */
   cut(start = ""): string | undefined {
+    this.#last.length = this.#lastChars = 0;
     if (this.#room < 0) return undefined;
     this.#room = -1;
-    this.lines.push(start + CUT);
+    this.#first.push(start + CUT);
     return start + CUT;
+  }
+
+  #addLast(line: string): void {
+    const kept = line.length > this.#maxLastChars ? `${line.slice(0, this.#maxLastChars - 1)}…` : line;
+    this.#last.push(kept);
+    this.#lastChars += sizeOf(kept);
+    while (this.#lastChars > this.#maxLastChars) this.#lastChars -= sizeOf(this.#last.shift() as string);
   }
 }

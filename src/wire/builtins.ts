@@ -103,12 +103,20 @@ export function inherits(value: unknown, type: { prototype: unknown }): boolean 
   return apply(isAncestorOf, type.prototype, [value]);
 }
 
-/** `Object.keys` is quicker on a short array. On a long one its strings, all held at once, can fill the memory. */
-export function countKeys(array: unknown[]): number {
-  if (array.length < 256) return keys(array).length;
+/** Whether `array` has no holes and no named properties. Indices are listed first, so the last key tells. */
+export function isDense(array: unknown[]): boolean {
+  const { length } = array;
+  // `Object.keys` is quicker, but on a long array its strings, all held at once, can fill the memory.
+  if (length < 256) {
+    const names = keys(array);
+    return names.length === length && (length === 0 || +(names[length - 1] as string) === length - 1);
+  }
   let count = 0;
-  for (const _ in array) count++;
-  return count;
+  for (const key in array) {
+    if (count === length) return !hasOwn(array, key);
+    if (++count === length && +key !== length - 1) return false;
+  }
+  return count === length;
 }
 
 let setMethods: object | undefined;

@@ -1,12 +1,12 @@
 import {
   apply,
-  countKeys,
   digits,
   getPrototypeOf,
   getTime,
   hasOwn,
   inherits,
   isArray,
+  isDense,
   join,
   keys,
   mapGet,
@@ -193,15 +193,13 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
 
   function visitArray(array: unknown[], plain: boolean, depth: number): string | undefined {
     const { length } = array;
-    if (length > maxChars || countKeys(array) !== length) return visitSparse(array, depth);
+    if (length > maxChars || !isDense(array)) return visitSparse(array, depth);
     if (!spend(length)) return "";
     let copy: unknown[] | undefined = plain ? undefined : setPrototypeOf(apply(toSpliced, array, []), null);
     for (let i = 0; i < length; i++) {
-      const item = array[i];
-      if (item === undefined && !(i in array)) return visitSparse(array, depth);
       const start = wordCount;
       wordCount += 2;
-      const node = visit(item, depth);
+      const node = visit(array[i], depth);
       if (node === undefined) wordCount = start;
       else if (problem) return failedAt(i);
       else {

@@ -1,4 +1,4 @@
-import { countKeys, getPrototypeOf, isArray, objectPrototype, privateSet, stringify } from "./builtins";
+import { getPrototypeOf, isArray, isDense, objectPrototype, privateSet, stringify } from "./builtins";
 
 /**
  * The codec's fast path. It gives up at the first doubt, and leaves the explaining to the encoder.
@@ -37,8 +37,7 @@ function measureObject(
       if (typeof item === "object") seen ??= privateSet();
       room = measurePlain(item, room, depth - 1, seen);
     }
-    // A hole has read as undefined. This finds named properties.
-    return room >= 0 && countKeys(object) === length ? room : -1;
+    return room >= 0 && isDense(object) ? room : -1;
   }
   const prototype: object | null = getPrototypeOf(object);
   if (prototype !== objectPrototype && prototype !== null) return -1;

@@ -1,5 +1,5 @@
 // Quicker ways for a tool's result to reach the guest than as one encoded text.
-import { countKeys } from "./builtins";
+import { isDense } from "./builtins";
 import type { ValueLimits } from "./codec";
 import { Op } from "./messages";
 import { measurePlain } from "./plain";
@@ -76,7 +76,7 @@ function sendPortions(
     portionEnd += ITEM_CHARS;
   }
   // This finds named properties. It is slow, so it comes last, while the guest has work.
-  if (room < 0 || countKeys(list) !== list.length) return undefined;
+  if (room < 0 || !isDense(list)) return undefined;
   const text = JSON.stringify([path, around(portion)] satisfies Rest);
   chars += text.length;
   if (chars > limits.maxValueChars) return undefined;

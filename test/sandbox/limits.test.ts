@@ -54,6 +54,19 @@ describe.each(backends)("limits on %s", (backend) => {
     expect(await resultOf(make({ tools: { text } }), code)).toBe(2e7);
   });
 
+  test("a log that is cut keeps its last lines too", async () => {
+    const tool = make({ limits: { maxLogChars: 80 } });
+    const { log } = await tool.run('for (let i = 0; i < 50; i++) log("row " + i); log("sum"); return 1');
+    expect(log.slice(-3)).toEqual([expect.stringContaining("[log cut"), "row 49", "sum"]);
+  });
+
+  test("a value too large to log shows its start", async () => {
+    const code = `const rows = Array.from({ length: 50000 }, (_, id) => ({ id, note: "some words about it" }));
+      log({ status: 200, body: "x".repeat(2e6), rows }); return 1`;
+    const [line] = (await make().run(code)).log;
+    expect(line).toMatch(/^\{"status":200,"body":"x+…","rows":\[\{"id":0,.*"…\[more\]"\]\}$/);
+  });
+
   test("the log is cut at its limit, and says so", async () => {
     const tool = make({ limits: { maxLogChars: 10 } });
     expect((await tool.run('log("12345"); log("67890"); return 1')).log).toEqual(["12345", "67890"]);

@@ -95,6 +95,24 @@ describe.each(backends)("running programs on %s", (backend) => {
     expect(seen.map((row) => row[5]).join()).not.toMatch(/\/|\.ts/);
   });
 
+  test("each format mark takes its own argument", async () => {
+    const code =
+      'log("%cTotal: %d", "color: red", 5); log("%j %s", { a: 1 }, "b"); log("%d%% of %s", 50, "rows"); log("5%%")';
+    expect((await tool.run(code)).log).toEqual(["Total: 5", '{"a":1} b', "50% of rows", "5%%"]);
+  });
+
+  test("the model sees an array that was used as a table, and a boxed value", async () => {
+    const code = 'const [a, b] = [[], []]; a.paris = 3; b[5001] = "ann"; return { a, b, c: new Number(5) }';
+    expect(JSON.parse(await tool.handler({ code })).result).toEqual({
+      a: { paris: 3 },
+      b: { 5001: "ann" },
+      c: 5,
+    });
+    expect(JSON.parse(await tool.handler({ code: "return Object.assign([], { a: 1 })" })).result).toEqual({
+      a: 1,
+    });
+  });
+
   test("an AggregateError gives its reasons, be it the program's or a tool's", async () => {
     const racing = make({ tools: { race: plain(() => Promise.any([Promise.reject(new Error("why"))])) } });
     const messageOf = async (code) => (await racing.run(code)).error.message;

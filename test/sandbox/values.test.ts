@@ -90,6 +90,12 @@ describe.each(backends)("values on %s", (backend) => {
     expect(await resultOf(tool, "return new (class { isEmpty() { return !this.name } })()")).toEqual({});
   });
 
+  test("a helper on Array.prototype does not make arrays costly", async () => {
+    const code =
+      "Array.prototype.sum = () => 0; return (await echo(Array.from({ length: 3e5 }, (_, i) => i))).length";
+    expect(await resultOf(tool, code)).toBe(3e5);
+  });
+
   test("50,000 rows with dates go in and out within the default memory", async () => {
     const rows = Array.from({ length: 50_000 }, (_, id) => ({ id, name: `name ${id}`, at: new Date(id) }));
     const giving = make({ timeout: 60_000, tools: { rows: plain(() => rows) } });

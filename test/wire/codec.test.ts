@@ -47,6 +47,15 @@ test("dates and undefined keep their places in instances, lists and shared objec
   expect([again === key, at === key.at]).toEqual([true, true]);
 });
 
+test.each([3, 300])("an array of %d with as many names as holes keeps both", (length) => {
+  const array = Object.assign(
+    Array.from({ length }, (_, id) => ({ id })),
+    { total: 2 },
+  );
+  delete array[1];
+  expect(Object.entries(roundTrip(array))).toEqual(Object.entries(array));
+});
+
 test("plain data is written as its JSON", async () => {
   await fc.assert(
     fc.property(fc.json(), (json) => {

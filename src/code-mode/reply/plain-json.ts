@@ -1,4 +1,4 @@
-import { isPlainObject } from "./readable";
+import { isList, isPlainObject } from "./readable";
 
 /** Deeper than this may be a cycle, which the slow path sorts out. */
 const MAX_PLAIN_DEPTH = 24;
@@ -19,6 +19,7 @@ function roomAfter(value: unknown, room: number, depth: number): number {
 
   let left = room - 1;
   if (Array.isArray(value)) {
+    if (!isList(value)) return -1;
     for (let i = 0; i < value.length && left >= 0; i++) left = roomAfter(value[i], left - 1, depth + 1);
     return left;
   }

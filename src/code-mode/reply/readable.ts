@@ -33,13 +33,19 @@ export function isPlainObject(value: object): value is Record<string, unknown> {
   return prototype === Object.prototype || prototype === null;
 }
 
+/** An array that was used as a table, as in `by["paris"]` or `by[5001]`, is better shown by its keys. */
+export function isList(array: unknown[]): boolean {
+  if (array.length === 0) return Object.keys(array).length === 0;
+  return 0 in array || Object.keys(array).length * 2 > array.length;
+}
+
 /** `Map`, `Uint8Array`, `Object` and so on. */
 export function tagOf(value: object): string {
   return Object.prototype.toString.call(value).slice("[object ".length, -1);
 }
 
 function readableObject(value: object): Readable {
-  if (Array.isArray(value)) return new Items(value.length, value);
+  if (Array.isArray(value)) return isList(value) ? new Items(value.length, value) : { ...(value as object) };
   if (isPlainObject(value) || value instanceof Items) return value;
   if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
   if (value instanceof RegExp || value instanceof URL || value instanceof URLSearchParams)
@@ -47,6 +53,7 @@ function readableObject(value: object): Readable {
   if (value instanceof Error) return readableError(value);
 
   const tag = tagOf(value);
+  if (/^(?:Number|String|Boolean|BigInt)$/.test(tag)) return readable(value.valueOf());
   if (value instanceof Map || value instanceof Set) return { [tag]: new Items(value.size, value) };
   const elements = elementsOf(value);
   if (elements) return { [tag]: new Items(elements.length, elements) };
