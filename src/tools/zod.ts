@@ -2,8 +2,16 @@ import { COLLECTION, type Collection } from "./schema/node";
 import type { StandardSchema } from "./standard-schema";
 import type { JsonSchema } from "./types";
 
+interface Definition {
+  type: string;
+  keyType?: StandardSchema;
+  valueType?: StandardSchema;
+  /** A getter, which calls a default that is a function. */
+  defaultValue?: unknown;
+}
+
 interface Visited {
-  zodSchema: { _zod: { def: { type: string; keyType?: StandardSchema; valueType?: StandardSchema } } };
+  zodSchema: { _zod: { def: Definition } };
   jsonSchema: JsonSchema;
 }
 
@@ -17,6 +25,7 @@ const COLLECTION_NAMES = new Map([
 ]);
 /** zod copies its output through JSON, so a collection goes through as an index under this key. */
 const MARK = "\0collection";
+const JUST_NOW_MS = 1000;
 
 /** zod does not visit the members of a Set or a Map, so each is converted as a schema of its own. */
 export function zodJsonSchema(
@@ -37,7 +46,9 @@ export function zodJsonSchema(
     // Left to itself, zod refuses a whole schema for one field that JSON cannot hold.
     unrepresentable: "any",
     override({ zodSchema, jsonSchema }: Visited) {
-      const { type, keyType, valueType } = zodSchema._zod.def;
+      const { def } = zodSchema._zod;
+      const { type, keyType, valueType } = def;
+      if ("defaultValue" in def && defaultVaries(def)) delete jsonSchema.default;
       if (TYPES_BEYOND_JSON.has(type)) jsonSchema.type = TYPES_BEYOND_JSON.get(type);
       const name = COLLECTION_NAMES.get(type);
       if (!name) return;
@@ -52,4 +63,15 @@ export function zodJsonSchema(
     const { [MARK]: index, default: _default, ...rest } = value;
     return { ...rest, [COLLECTION]: collections[Number(index)] };
   });
+}
+
+/** zod hides whether a default is a function, so this goes by two of its values. */
+function defaultVaries(def: Definition): boolean {
+  const [first, second] = [def.defaultValue, def.defaultValue];
+  if (first instanceof Date) return first !== second;
+  // Two readings of the clock are often the same.
+  const time = typeof first === "string" ? Date.parse(first) : first;
+  return (
+    (typeof time === "number" && Math.abs(time - Date.now()) < JUST_NOW_MS) || !Bun.deepEquals(first, second)
+  );
 }

@@ -49,6 +49,27 @@ describe("zod 4", () => {
     expect(toolOf(schema, { returns: schema }).tsSignature).toBe(`(input: ${type}) => Promise<${type}>`);
   });
 
+  test("a default that is made for each call has no value in the signature", () => {
+    const tool = toolOf(
+      z.object({
+        id: z.string().default(() => crypto.randomUUID()),
+        key: z
+          .string()
+          .prefault(() => crypto.randomUUID())
+          .optional(),
+        due: z.date().default(() => new Date(Date.now() + 60_000)),
+        at: z.string().default(() => new Date().toISOString()),
+        ms: z.number().default(Date.now),
+        tags: z.array(z.string()).default(["a"]),
+      }),
+    );
+    expect(tool.tsSignature.match(/\w+\?|default.*\]/g)?.join(" ")).toMatch(
+      /^input\? id\? key\? due\? at\? ms\? tags\? default \["a"\]$/,
+    );
+    expect(tool.tsSignature.split("default")).toHaveLength(2);
+    expect(tool.parse({}).id).not.toBe(tool.parse({}).id);
+  });
+
   test("a Set's members have an input and an output side, and stay out of the JSON Schema", () => {
     const schema = z.object({ ids: z.set(z.string().transform(Number).pipe(z.number())) });
     const tool = toolOf(schema, { returns: schema });
