@@ -5,9 +5,17 @@ const SECRET_NAME = /key|token|secret|passw|pwd$|auth|credential|cookie|signatur
 /** Shorter text turns up in messages by chance. */
 const MIN_NAMED_LENGTH = 4;
 const MIN_UNNAMED_LENGTH = 12;
-/** `name=value` or `name: value` in an option, a header, a connection string or JSON. */
-const PAIR = /(?<![\w-])([\w-]+)["']? *[=:] *(?=["']?(?:(?:Bearer|Basic|Token) +)?(.*))/gi;
-/** Where such a value ends depends on a syntax that is not known here, so each reading counts. */
+/** Room for a token as long as servers let a header be. */
+const MAX_PART_LENGTH = 8192;
+/** The start of `name=value` or `name: value` in an option, a header, a connection string or JSON. */
+const PAIR = /(?<![\w-])([\w-]+)["']? *[=:] */g;
+const QUOTED = /^(["'])((?:\\.|(?!\1).)*)/s;
+const SCHEME = /^(Bearer|Basic|Token) +/i;
+/** Under any other name, such as `keyspace` or that of a cookie, a plain word is a setting. */
+const SURE_NAME = /(key|token|secret|authorization)$|passw|pwd/i;
+const PLAIN_WORD = /^([A-Z]?[a-z]{1,11}|[a-z]{2}-[A-Z]{2}|\d{1,5})($|[\s;,&"}])/;
+const KEY_LIKE = /^[\w=-]{20,}$/;
+/** Where an unquoted value ends depends on a syntax that is not known here, so each reading counts. */
 const VALUE_ENDS = [/$/, /;/, /["']/, /\s/, /[\s;,&]/];
 /** `URL` refuses some database addresses, such as those with several hosts. */
 const USER_INFO = /(https?)?:\/\/([^\s/:@]*)(?::([^\s/]*))?@/gi;
@@ -23,8 +31,10 @@ export class Secrets {
     for (const address of [url, openapi, baseUrl]) this.#addParts(address ?? "");
     const words = args.map(String);
     for (const [index, word] of words.entries()) {
+      const [, name = "", own] = /^([\w-]+)(?:[=:] *(.*))?$/s.exec(word) ?? [];
       const next = words[index + 1] ?? "";
-      if (/^-[\w-]+$/.test(word) && SECRET_NAME.test(word) && !next.startsWith("-")) this.#add(next);
+      const takesNext = word.startsWith("-") && !next.startsWith("-");
+      if (SECRET_NAME.test(name)) this.#add(own ?? (takesNext ? next : ""));
       this.#addParts(word);
     }
   }
@@ -56,7 +66,7 @@ export class Secrets {
 
   #add(value: string): void {
     // Logs are read a line at a time, and a server may quote a token without its scheme.
-    const parts = [value, ...value.split(/\r?\n/), value.replace(/^(Bearer|Basic|Token) +/i, "")];
+    const parts = [value, ...value.split(/\r?\n/), value.replace(SCHEME, "")];
     for (const part of parts.map((text) => text.trim().toWellFormed())) {
       const forms = [part, unescaped(part), encodeURIComponent(part), JSON.stringify(part).slice(1, -1)];
       if (unescaped(part).length >= MIN_NAMED_LENGTH) for (const form of forms) this.#values.add(form);
@@ -65,24 +75,35 @@ export class Secrets {
 
   /** A server may quote the credential alone out of a longer text. */
   #addParts(text: string): void {
-    for (const [, name = "", rest = ""] of text.matchAll(PAIR)) {
+    for (const { 0: start, 1: name = "", index } of text.matchAll(PAIR)) {
       if (!SECRET_NAME.test(name)) continue;
-      const values = /cookie/i.test(name) ? rest.split(/(?:^|;)[^=;]*="?/) : [rest];
-      for (const value of values) for (const end of VALUE_ENDS) this.#add(value.split(end, 1).join());
+      const rest = text.slice(index + start.length, index + start.length + MAX_PART_LENGTH);
+      for (const value of readingsOf(name, rest)) this.#add(value);
     }
     for (const [, web, user = "", password = ""] of text.matchAll(USER_INFO)) {
       this.#add(password);
       // Git hosts take a token in place of the user's name.
-      this.addSetting(web && !password ? "token" : "user", user);
+      if ((web && !password) || KEY_LIKE.test(user)) this.#add(user);
     }
-    for (const [address] of text.matchAll(/\w+:\/\/\S+/g)) {
+    for (const [address] of text.matchAll(/\b\w+:\/\/\S+/g)) {
       const url = URL.parse(address);
       if (!url?.host) continue;
       for (const [name, value] of url.searchParams) this.addSetting(name, value);
       // Hosted servers often put the key in the path.
-      for (const part of url.pathname.split("/")) if (/^[\w=-]{20,}$/.test(part)) this.#add(part);
+      for (const part of url.pathname.split("/")) if (KEY_LIKE.test(part)) this.#add(part);
     }
   }
+}
+
+/** What may be the credential in the text that follows a name. */
+function readingsOf(name: string, rest: string): string[] {
+  const quoted = QUOTED.exec(rest)?.[2];
+  const text = (quoted ?? rest.replace(/[\r\n].*/s, "")).replace(SCHEME, "");
+  const isCookie = /cookie/i.test(name);
+  const ends = quoted === undefined || isCookie ? VALUE_ENDS : [/$/];
+  return (isCookie ? text.split(/(?:^|;)[^=;]*="?/) : [text])
+    .filter((value) => !(SURE_NAME.test(name) ? /^(true|false|null)\b/ : PLAIN_WORD).test(value))
+    .flatMap((value) => ends.map((end) => value.split(end, 1).join()));
 }
 
 /** Encoders of JSON and URLs differ in which printable characters they escape. */

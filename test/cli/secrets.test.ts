@@ -1,0 +1,36 @@
+import { expect, test } from "bun:test";
+import { Secrets } from "../../src/gateway/secrets";
+
+function hide(entry, text) {
+  const secrets = new Secrets();
+  secrets.addEntry(entry);
+  return secrets.hide(text);
+}
+
+test.each([
+  ["--private-key=first\nsecond\nthird", "third"],
+  ["PRIVATE_KEY=-----BEGIN KEY-----\nMIIEvQ\n-----END KEY-----", "MIIEvQ"],
+  ['--password="abc', '"abc'],
+  ["host=db password=swordfish", "swordfish"],
+  ['{"auth":"a1b2c3"}', "a1b2c3"],
+  ["https://ghp_0123456789abcdefghij:x@git.example", "ghp_0123456789abcdefghij"],
+])("the credential in %j is hidden", (arg, secret) => {
+  expect(hide({ args: [arg] }, `bad ${secret}`)).toBe("bad [hidden]");
+});
+
+test.each([
+  { headers: { Cookie: "sid=abcdef123; consent=true; theme=dark; lang=en-US" } },
+  { args: ['{"auth":true,"useToken":true,"keyspace":"users"}'] },
+  { args: ["postgres://reporting_user:hunter22@db/x"] },
+  { args: ["serve --auth=none --max-tokens=4096"] },
+])("ordinary words in %j stay", (entry) => {
+  const text = "true, dark en-US users reporting_user none 4096";
+  expect(hide(entry, text)).toBe(text);
+});
+
+test("long values are read in linear time", () => {
+  const rows = Array.from({ length: 5000 }, (_, n) => ({ key: `key${n}`, value: "v" }));
+  const start = performance.now();
+  hide({ args: ["ab".repeat(200_000), "a=b,".repeat(100_000), JSON.stringify(rows)] }, "a line");
+  expect(performance.now() - start).toBeLessThan(2000);
+});
