@@ -22,7 +22,7 @@ const INSTEAD = new Map([
 ]);
 
 /**
- * Throws for a part of the input that `JSON.stringify` would empty, change or fail on. It copies nothing.
+ * Throws for a part of the input that `JSON.stringify` would lose or fail on. It copies nothing.
  * It counts as it goes, since a small value that repeats its parts can unfold into a huge request.
  */
 export function checkSendable(input: unknown, { maxBytes, extraTypes }: Carrier): void {
@@ -32,7 +32,8 @@ export function checkSendable(input: unknown, { maxBytes, extraTypes }: Carrier)
 
   function check(value: unknown, depth: number): void {
     spend(typeof value === "string" ? value.length + 1 : 1);
-    if (typeof value === "string" || typeof value === "boolean" || value === null) return;
+    if (typeof value === "string" || typeof value === "boolean" || value === null || value === undefined)
+      return;
     if (typeof value === "number") {
       if (!Number.isFinite(value)) throw refusal(depth, `is ${value}`, "a finite number, or null");
     } else if (Array.isArray(value)) {
@@ -60,7 +61,6 @@ export function checkSendable(input: unknown, { maxBytes, extraTypes }: Carrier)
   }
 
   function checkOther(value: unknown, depth: number): void {
-    if (value === undefined) throw refusal(depth, "is undefined", "null, or leave the item out");
     if (value instanceof Date) {
       if (Number.isNaN(value.getTime())) throw refusal(depth, "is an invalid Date", "a valid one");
     } else if (!(value instanceof URL)) {
@@ -93,8 +93,11 @@ export function checkSendable(input: unknown, { maxBytes, extraTypes }: Carrier)
   check(input, 0);
 }
 
-/** For an array with no holes. Listing a long one's keys makes a string of each index, which is far slower. */
+/** The fields that `match` puts on its result are not the program's data. */
 function namedFieldOf(array: unknown[]): string | undefined {
+  if ("index" in array && "input" in array) return undefined;
+  // Listing a long array's keys makes a string of each index, which is far slower.
   if (array.length > 16 && isDeepStrictEqual(array, array.slice())) return undefined;
-  return Object.keys(array)[array.length];
+  const last = Object.keys(array).at(-1);
+  return last && /\D/.test(last) ? last : undefined;
 }

@@ -225,7 +225,7 @@ test("a credential is hidden however an API's error writes it", async () => {
     key.replace("+", "\\u002B"),
     key.replace("/", "%2f"),
     "S3ss10n",
-    `${"x".repeat(1980)}${key}`,
+    `${"x".repeat(980)}${key}${"x".repeat(1000)}`,
   ];
   using api = listen(({ url }) => new Response(echoes[url.at(-1)], { status: 401 }));
   const paths = Object.fromEntries(echoes.map((_, n) => [`/${n}`, { get: { operationId: `get${n}` } }]));

@@ -26,7 +26,7 @@ describe.each(Object.entries(sdks))("arguments through SDK %s", (_, sdk) => {
     ["new Date(NaN)", "value.0.x is an invalid Date", "valid one"],
     ["Object.assign([1], { next: 2 })", "value.0.x is an array with the field next", "[...array]"],
     ["Object.assign(Array(99).fill(1), { n: 2 })", "value.0.x is an array with the field n", "[...array]"],
-    ["[1, undefined]", "value.0.x.1 is undefined", "null"],
+    ["Object.assign([1, , 3], { next: 2 })", "value.0.x is an array with the field next", "[...array]"],
     ["(() => { const o = {}; o.self = o; return o })()", "value.0.x.self contains itself", "cycle"],
   ])("%s is refused before anyone is asked to approve it", async (source, fault, advice) => {
     const before = asked;
@@ -40,6 +40,11 @@ describe.each(Object.entries(sdks))("arguments through SDK %s", (_, sdk) => {
     const code = `const o = { at: new Date(0), gone: undefined }; return await server.write({ value: [o, o] })`;
     const sent = { at: "1970-01-01T00:00:00.000Z" };
     expect(await resultOf(tool, code)).toStrictEqual({ wrote: [sent, sent] });
+  });
+
+  test("an undefined item goes as null, and a match as its items", async () => {
+    const code = `return await server.write({ value: [[1, undefined], "ab".match(/a(x)?(b)/)] })`;
+    expect(JSON.stringify(await resultOf(tool, code))).toBe('{"wrote":[[1,null],["ab",null,"b"]]}');
   });
 
   test("the host's own calls follow the same rules", async () => {

@@ -30,8 +30,23 @@ describe("requests", () => {
     { allOf: [ref("Base"), { required: ["kind"] }] },
   ])("so is one whose default lies in another schema: %j", async (schema) => {
     const tool = sending(json(schema).content, {}, defaults);
-    expect(tool.tsSignature).toContain("{ kind: ");
+    expect(tool.tsSignature).toContain(" kind: ");
     await expect(tool.execute({ body: {} })).rejects.toThrow("kind");
+  });
+
+  test("optional uses keep a default that a required one shares", () => {
+    const strict = { allOf: [ref("Base"), { required: ["kind"] }] };
+    const schema = object({ must: ref("Kind"), may: ref("Kind"), strict, base: ref("Base") }, ["must"]);
+    const { tsSignature } = sending(json(schema).content, {}, defaults);
+    expect(tsSignature).toContain("must: string");
+    expect(tsSignature).toMatch(/may\?: string.*default "a"/);
+    expect(tsSignature).toMatch(/kind\?: string.*default "a"/);
+  });
+
+  test("an undefined item goes as null, and a match as its items", async () => {
+    const rows = { type: "array", items: { type: "array", items: { ...string, nullable: true } } };
+    await sending(json(rows).content).execute({ body: [["a", undefined], "ab".match(/a(b)/)] });
+    expect(api.last.text).toBe('[["a",null],["ab","b"]]');
   });
 
   test("a required parameter keeps a default that it shares with such a property", async () => {
@@ -85,6 +100,16 @@ describe("requests", () => {
     const form = await new Response(api.last.bytes, { headers: api.last.headers }).formData();
     expect(form.get("file").name).toBe(filename);
     expect(await new Response(form.get("file")).text()).toBe("x");
+  });
+
+  test.each([
+    [{ anyOf: [binary, { ...string, format: "uri" }] }, "https://a.example/b.png", false],
+    [{ type: "array" }, ["x"], false],
+    [{ type: "array", items: {} }, ["x"], true],
+  ])("a content type makes a file only of a value with an empty schema: %j", async (field, value, isFile) => {
+    const media = { schema: object({ field }), encoding: { field: { contentType: "image/png" } } };
+    await sending({ "multipart/form-data": media }).execute({ body: { field: value } });
+    expect(api.last.text.includes("filename=")).toBe(isFile);
   });
 
   test("an object in a multipart form is a JSON field, and no file", async () => {
@@ -184,6 +209,12 @@ describe("requests", () => {
     expect(api.last.text).toBe("<a/>");
   });
 
+  test.each(["application/x-ndjson", "text/plain"])("an alternative goes as JSON in %s", async (type) => {
+    const schema = { oneOf: [{ type: "object" }, { type: "array" }] };
+    await sending({ [type]: { schema } }).execute({ body: { a: 1 } });
+    expect(api.last.text).toBe('{"a":1}');
+  });
+
   test("text and bytes go as they are", async () => {
     await sending({ "text/plain": {} }).execute({ body: 'é "x"' });
     expect(api.last.text).toBe('é "x"');
@@ -207,7 +238,6 @@ describe("requests", () => {
     for (let level = 0; level < 60; level++) doubling = [doubling, doubling];
     await expect(tool.execute({ body: { a: new Map() } })).rejects.toThrow("body.a is of type Map");
     await expect(tool.execute({ body: [Number.NaN] })).rejects.toThrow("body.0 is NaN");
-    await expect(tool.execute({ body: [undefined] })).rejects.toThrow("body.0 is undefined");
     await expect(tool.execute({ body: { a() {} } })).rejects.toThrow("body.a is of type Function");
     await expect(tool.execute({ body: cycle })).rejects.toThrow("contains itself");
     await expect(tool.execute({ body: doubling })).rejects.toThrow("over the limit");
@@ -236,6 +266,10 @@ describe("replies", () => {
     ["application/json; charset=utf8mb4", '["é"]', ["é"]],
     ["application/pdf;charset=UTF-8", Uint8Array.of(37, 255), Uint8Array.of(37, 255)],
     ["application/octet-stream;charset=UTF-8", Uint8Array.of(80, 255), Uint8Array.of(80, 255)],
+    ["application/pdf;charset=UTF-8", "%", Uint8Array.of(37)],
+    ["application/octet-stream;charset=UTF-8", "P", Uint8Array.of(80)],
+    ["application/x-sh; charset=utf-8", "é", "é"],
+    ["application/zip; charset=utf-8", Uint8Array.of(80, 255), Uint8Array.of(80, 255)],
     ["text/csv", Buffer.from("\ufeffa,b", "utf16le"), "a,b"],
     ["application/json; charset=utf-16", Buffer.from("\ufeff[1]", "utf16le").swap16(), [1]],
     ["text/csv; charset=iso-8859-1", "\ufeffé", "é"],
@@ -266,6 +300,31 @@ describe("replies", () => {
     const responses = { 200: { content: { [type]: { schema } } } };
     expect(await call(typed(body, "text/plain"), { responses })).toEqual(expected);
   });
+
+  test.each([
+    ...["x-amz-json-1.1", "jwt", "x-pem-file", "toml", "jsonlines", "json-seq"].map((type) => [
+      type,
+      type,
+      "a",
+    ]),
+    ["x-sh", "x-sh", Uint8Array.of(97)],
+    ["octet-stream", "x-pem-file", Uint8Array.of(97)],
+  ])("a reply declared as %s and sent as %s fits the signature", async (declared, sent, expected) => {
+    api.reply = typed("a", `application/${sent}; charset=utf-8`);
+    const tool = toolFor(api, "get /x", {
+      responses: { 200: { content: { [`application/${declared}`]: {} } } },
+    });
+    expect(tool.tsSignature).toContain(expected === "a" ? "Promise<string>" : "Promise<Uint8Array>");
+    expect(await tool.execute()).toEqual(expected);
+  });
+
+  test.each(["错误".repeat(1500), `{"error":"${"参数错误，".repeat(600)}"}`, `error=${"a+b+".repeat(900)}`])(
+    "a long failure with no spaces keeps its start: %#",
+    async (text) => {
+      const error = await call(typed(text, "text/plain", 400)).catch((thrown) => thrown);
+      expect(error.message).toContain(text.slice(0, 1000));
+    },
+  );
 
   test("no content is null, and a picture is an image", async () => {
     expect(await call(() => new Response(null, { status: 204 }))).toBeNull();

@@ -22,6 +22,16 @@ test("so is one inside a parameter", async () => {
   await expect(sent).rejects.toThrow("f.id is too large");
 });
 
+test("a parameter's field that is typed as a number may be large", async () => {
+  const parameters = [
+    param("query", "f", { style: "deepObject", schema: object({ max: { type: "number" } }) }),
+  ];
+  const tool = toolFor(api, "get /x", { parameters });
+  await tool.execute({ f: { max: 1e18 } });
+  expect(api.last.target).toBe("/x?f%5Bmax%5D=1000000000000000000");
+  await expect(tool.execute({ f: { id: 1e18 } })).rejects.toThrow("123n, or in JSON as a string of digits");
+});
+
 test("a safe integer is sent, and so is a large number where no integer is asked for", async () => {
   await send(object({ id: integer, mass: { type: "number" } }), { id: 2 ** 53 - 1, mass: 6e24, more: 1e30 });
   expect(api.last.text).toBe('{"id":9007199254740991,"mass":6e+24,"more":1e+30}');

@@ -1,9 +1,9 @@
 import { isBinary, TEXT_OR_BYTES } from "./dialect";
-import { type Fields, fieldsOf, isFields, type References, textOf, typesOf } from "./document";
+import { type Fields, fieldsOf, isFields, propertiesOf, type References, textOf, typesOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { checkFieldKeys, declaredType, fieldText } from "./form-field";
 import { stringifyJson } from "./json";
-import { kindOf, type MediaKind, preferred } from "./media";
+import { holdsJson, kindOf, type MediaKind, preferred } from "./media";
 import { encodeMultipart } from "./multipart";
 import type { Operation } from "./operations";
 import { isStyled, joinPairs, pairsOf, serializationOf } from "./styles";
@@ -20,8 +20,10 @@ export interface RequestBody {
   readonly listedKeys: ReadonlyMap<string, ReadonlySet<string>>;
   /** The fields of a multipart form that are files. */
   readonly files: ReadonlySet<string>;
-  /** Those that may be: a file is one alternative, or the schema gives no type, as 3.1 describes a file. */
+  /** Those where a file is one alternative. */
   readonly possibleFiles: ReadonlySet<string>;
+  /** Those whose schema says nothing of their value, which is how 3.1 describes a file. */
+  readonly untyped: ReadonlySet<string>;
 }
 
 export interface EncodedBody {
@@ -45,13 +47,15 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   const isStructured = variants.flat().some(hasStructure);
   const mediaType = concreteType(declared, isStructured);
   const kind = kindOf(mediaType);
+  const needsStructure =
+    references.parts(schema).some(hasStructure) || (kind === "text" && isStructured && !holdsJson(mediaType));
   if (
-    ((kind === "text" || kind === "bytes") && isStructured && !variants.some(isText)) ||
+    ((kind === "text" || kind === "bytes") && needsStructure && !variants.some(isText)) ||
     /^multipart\/(?!form-data)/i.test(mediaType)
   ) {
     throw new UnsupportedError(`Its body is ${mediaType}. Only JSON, forms, text and bytes can be written.`);
   }
-  const properties = kind === "form" || kind === "multipart" ? [...propertiesOf([schema], references)] : [];
+  const properties = kind === "form" || kind === "multipart" ? [...propertiesOf(variants.flat())] : [];
   const namesWhere = (fits: (variants: Fields[][]) => boolean) =>
     new Set(properties.filter(([, field]) => fits(itemVariants(field, references))).map(([name]) => name));
   return {
@@ -65,22 +69,15 @@ export function bodyOf({ method, fields }: Operation, references: References): R
         : (schema ?? DEFAULT_SCHEMAS[kind]),
     encoding: fieldsOf(encoding),
     listedKeys: new Map(
-      properties.map(([name, field]) => [name, new Set(propertiesOf(field, references).keys())]),
+      properties.map(([name, field]) => [
+        name,
+        new Set(propertiesOf(references.variants(field).flat()).keys()),
+      ]),
     ),
     files: namesWhere((variants) => variants.some(isFile) && !variants.some(isPlain)),
-    possibleFiles: namesWhere((variants) => variants.some(isFile) || !variants.some(isPlain)),
+    possibleFiles: namesWhere((variants) => variants.some(isFile)),
+    untyped: namesWhere((variants) => !variants.some(isPlain)),
   };
-}
-
-/** Each property, with every schema that some alternative gives it. */
-function propertiesOf(schemas: unknown[], references: References): Map<string, unknown[]> {
-  const properties = new Map<string, unknown[]>();
-  for (const part of references.variants(schemas).flat()) {
-    for (const [name, schema] of Object.entries(fieldsOf(part.properties))) {
-      properties.set(name, [...(properties.get(name) ?? []), schema]);
-    }
-  }
-  return properties;
 }
 
 /** What describes one part of a multipart form: the field's schemas, and those of its items. */
@@ -95,9 +92,9 @@ function itemVariants(field: unknown[], references: References): Fields[][] {
 const isFile = (parts: Fields[]): boolean => parts.some(isBinary);
 const isPlain = (parts: Fields[]): boolean => !isFile(parts) && parts.some(isTyped);
 
-/** Neither a null nor a list is a part of its own. */
+/** A null is no part, and a list that describes its items leaves it to them. */
 function isTyped(schema: Fields): boolean {
-  if (typesOf(schema).some((type) => type !== "null" && type !== "array")) return true;
+  if (typesOf(schema).some((type) => type !== "null" && !(type === "array" && schema.items))) return true;
   return ["properties", "enum", "const"].some((keyword) => keyword in schema);
 }
 

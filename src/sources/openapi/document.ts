@@ -130,12 +130,6 @@ export class References {
     return variants;
   }
 
-  /** The properties of all of a schema's parts. Its own come before those that it takes in. */
-  properties(schema: unknown): Map<string, unknown> {
-    const parts = this.parts(schema).reverse();
-    return new Map(parts.flatMap((part) => Object.entries(fieldsOf(part.properties))));
-  }
-
   /** In 3.1 a schema may be referred to by its `$id` or its `$anchor`. */
   #anchored(ref: string): Fields | undefined {
     if (!this.#anchors) {
@@ -150,6 +144,15 @@ export class References {
     }
     return this.#anchors.get(ref);
   }
+}
+
+/** Each property, with every schema that the parts give it, in their order. */
+export function propertiesOf(parts: readonly Fields[]): Map<string, unknown[]> {
+  const properties = new Map<string, unknown[]>();
+  for (const [name, schema] of parts.flatMap((part) => Object.entries(fieldsOf(part.properties)))) {
+    properties.set(name, [...(properties.get(name) ?? []), schema]);
+  }
+  return properties;
 }
 
 /** One part of a JSON Pointer in a URI fragment. A stray `%` stays as it is. */

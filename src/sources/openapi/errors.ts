@@ -1,4 +1,6 @@
 const MAX_QUOTED_BODY = 2000;
+/** Longer than most keys, and leaves half of a message that has no spaces. */
+const MAX_DROPPED = MAX_QUOTED_BODY / 2;
 
 /** Keeps one operation out of the namespace, and becomes its `reason`. */
 export class UnsupportedError extends Error {}
@@ -18,7 +20,10 @@ export class HttpError extends Error {
   }
 }
 
-/** Ends the start of a text at its last white space or quote: part of a secret could not be found and hidden. */
+/** Drops the token that a cut may have split: part of a secret could not be found and hidden. */
 export function cutShort(start: string): string {
-  return `${/^.*[\s"]/s.exec(start)?.[0] ?? ""}…`;
+  const floor = Math.max(0, start.length - MAX_DROPPED);
+  let end = start.length;
+  while (end > floor && /[!#-~]/.test(start.charAt(end - 1))) end--;
+  return `${start.slice(0, end).toWellFormed()}…`;
 }

@@ -1,7 +1,7 @@
 import type { RequestBody } from "./body";
 import { type Fields, textOf } from "./document";
 import { checkKeys } from "./keys";
-import { kindOf } from "./media";
+import { holdsJson } from "./media";
 import { scalarText } from "./styles";
 
 /** The first content type that a field's encoding names. Empty if that is a range, or there is none. */
@@ -28,7 +28,7 @@ export function checkFieldKeys(
 /** An object is written as JSON, so it must not go out labelled as XML or the like. */
 export function fieldText(name: string, type: string, value: unknown): string {
   const isStructured = typeof value === "object" && value !== null && !(value instanceof Uint8Array);
-  if (isStructured && type && kindOf(type) !== "json" && !/^text\/plain/i.test(type)) {
+  if (isStructured && type && !holdsJson(type)) {
     throw new TypeError(
       `${name} is to be sent as ${type}, which cannot be written from an object. Pass text, or leave it out.`,
     );

@@ -10,15 +10,11 @@ export function inputSchemaOf(
   body: RequestBody | undefined,
   schemas: SchemaConverter,
 ): JsonSchema {
-  const properties = parameters.map(
-    ({ key, name, place, schema, required, fields }): [string, JsonSchema] => {
-      const origin = key === name ? "" : `The ${place} parameter "${name}".`;
-      const fallback = required ? schemas.defaultOf(schema) : undefined;
-      const own = { ...schemas.convert(schema), ...(fallback !== undefined && { default: fallback }) };
-      const converted = described(own, origin, textOf(fields.description));
-      return [key, fields.deprecated === true ? { ...converted, deprecated: true } : converted];
-    },
-  );
+  const properties = parameters.map(({ key, name, place, schema, fields }): [string, JsonSchema] => {
+    const origin = key === name ? "" : `The ${place} parameter "${name}".`;
+    const converted = described(schemas.convert(schema), origin, textOf(fields.description));
+    return [key, fields.deprecated === true ? { ...converted, deprecated: true } : converted];
+  });
   if (body) properties.push(["body", described(schemas.convert(body.schema), "", body.description)]);
 
   const required = parameters.filter((parameter) => parameter.required).map(({ key }) => key);

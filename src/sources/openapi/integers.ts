@@ -1,4 +1,5 @@
 import { type Fields, fieldsOf, listOf, type References, typesOf } from "./document";
+import type { Parameter } from "./parameters";
 
 type Path = readonly (string | number)[];
 
@@ -16,7 +17,7 @@ export function checkExact(input: unknown, key: string, mustBeExact: (path: Path
   function check(value: unknown): void {
     if (isUnsafe(value) && mustBeExact(path)) {
       throw new RangeError(
-        `${[key, ...path].join(".")} is too large for a number to hold exactly. Write it as a BigInt, such as 123n.`,
+        `${[key, ...path].join(".")} is too large for a number to hold exactly. Write it as a BigInt, such as 123n, or in JSON as a string of digits.`,
       );
     }
     if (typeof value !== "object" || value === null || value instanceof Uint8Array) return;
@@ -29,7 +30,19 @@ export function checkExact(input: unknown, key: string, mustBeExact: (path: Path
   check(input);
 }
 
+/** A parameter often holds an id whatever its type, so there only a field typed `number` may be rounded. */
+export function isExactIn({ isJson, schema }: Parameter, path: Path, references: References): boolean {
+  if (isJson) return isIntegerAt(schema, path, references);
+  const isField = path.some((step) => typeof step === "string");
+  return !isField || !typesAt(schema, path, references).includes("number");
+}
+
 export function isIntegerAt(schema: unknown, path: Path, references: References): boolean {
+  const types = typesAt(schema, path, references);
+  return types.includes("integer") && !types.includes("number");
+}
+
+function typesAt(schema: unknown, path: Path, references: References): unknown[] {
   let parts = references.variants([schema]).flat();
   for (const step of path) {
     const inner = parts.map((part) =>
@@ -39,8 +52,7 @@ export function isIntegerAt(schema: unknown, path: Path, references: References)
     );
     parts = references.variants(inner).flat();
   }
-  const types = parts.flatMap(typesOf);
-  return types.includes("integer") && !types.includes("number");
+  return parts.flatMap(typesOf);
 }
 
 /** Numbers to validate in place of BigInts: each about as large, and no two alike, for `uniqueItems`. */

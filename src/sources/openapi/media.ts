@@ -15,6 +15,17 @@ export function kindOf(mediaType: string): MediaKind {
   return isText ? "text" : "bytes";
 }
 
+/** A request may carry these formats as bytes, but they hold only text. */
+export function replyKindOf(mediaType: string): MediaKind {
+  const isText = /[/+.-](json-[\d.]+|json-seq|jsonlines|jwt|pem-file|toml)$/.test(essenceOf(mediaType));
+  return isText ? "text" : kindOf(mediaType);
+}
+
+/** Whether a value written as JSON is valid under this type. */
+export function holdsJson(mediaType: string): boolean {
+  return /^text\/plain$|[/+]json$|[/+.-](ndjson|jsonl)$/.test(essenceOf(mediaType));
+}
+
 /** The media type that a program can do most with. */
 export function preferred(mediaTypes: readonly string[]): string | undefined {
   const kinds: MediaKind[] = ["json", "form", "multipart", "text", "bytes"];

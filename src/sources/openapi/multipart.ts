@@ -34,15 +34,20 @@ export function encodeMultipart(body: RequestBody, form: Fields): EncodedBody {
 }
 
 /** A list gives a part for each item, unless the document asks for it as JSON. */
-function partsOf({ encoding, files, possibleFiles }: RequestBody, name: string, value: unknown): Part[] {
+function partsOf(
+  { encoding, files, possibleFiles, untyped }: RequestBody,
+  name: string,
+  value: unknown,
+): Part[] {
   const fields = fieldsOf(encoding[name]);
   const declared = declaredType(fields);
   const isJson = kindOf(declared) === "json" && !files.has(name) && !isStyled(fields);
   const isFile = (item: unknown) => {
     if (files.has(name) || item instanceof Uint8Array) return true;
-    if (!possibleFiles.has(name) || isJson) return false;
+    if (isJson) return false;
     // Such a field may also hold a plain value, so a file needs one more sign.
-    return isFields(item) ? "filename" in item && "data" in item : declared !== "";
+    if (!isFields(item)) return untyped.has(name) && declared !== "";
+    return (untyped.has(name) || possibleFiles.has(name)) && "filename" in item && "data" in item;
   };
   const items = (Array.isArray(value) && !isJson ? value : [value]).filter(
     (item) => item !== null && item !== undefined,

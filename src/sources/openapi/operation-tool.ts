@@ -7,7 +7,7 @@ import type { Credentials } from "./credentials";
 import { type Fields, isFields, type References, textOf } from "./document";
 import { plainCopy } from "./input";
 import { inputSchemaOf } from "./input-schema";
-import { checkExact, isIntegerAt, standInsFor } from "./integers";
+import { checkExact, isExactIn, isIntegerAt, standInsFor } from "./integers";
 import type { Operation } from "./operations";
 import { parametersOf } from "./parameters";
 import { expectedReply, readReply } from "./reply";
@@ -57,6 +57,7 @@ export function toolOf(
     parameters: { ...inputSchema, $defs: api.requestSchemas.defs },
     ...(returns && { returns }),
     annotations,
+    applyDefaults: "required",
     needsApproval,
     handler,
   });
@@ -83,8 +84,8 @@ export function toolOf(
       .filter((parameter) => parameter.required)
       .map(({ key }) => [key, filled[key]]);
     const parsed: Fields = { ...Object.fromEntries(required), ...(input as Fields) };
-    for (const { key, isJson, schema } of parameters) {
-      checkExact(parsed[key], key, (at) => !isJson || isIntegerAt(schema, at, references));
+    for (const parameter of parameters) {
+      checkExact(parsed[parameter.key], parameter.key, (at) => isExactIn(parameter, at, references));
     }
     if (body) checkExact(parsed.body, "body", (at) => isIntegerAt(body.schema, at, references));
     return parsed;

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf, type References, textOf } from "./document";
+import { type Fields, fieldsOf, listOf, propertiesOf, type References, textOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { kindOf } from "./media";
 import type { Operation } from "./operations";
@@ -84,7 +84,7 @@ function parameterOf(fields: Fields, name: string, key: string, references: Refe
     required: place === "path" || fields.required === true,
     isJson: kindOf(mediaType) === "json",
     schema: fields.schema ?? fieldsOf(media).schema,
-    listedKeys: new Set(references.properties(fields.schema).keys()),
+    listedKeys: new Set(propertiesOf(references.parts(fields.schema)).keys()),
     fields,
   };
 }

@@ -1,10 +1,11 @@
+import { isUtf8 } from "node:buffer";
 import { image } from "../../tools/image";
 import type { JsonSchema } from "../../tools/types";
 import { BYTES, isBinary } from "./dialect";
 import { fieldsOf, type References, typesOf } from "./document";
 import { cutShort, HttpError } from "./errors";
 import { parseJson } from "./json";
-import { essenceOf, kindOf, preferred } from "./media";
+import { essenceOf, preferred, replyKindOf } from "./media";
 import type { Operation } from "./operations";
 import type { Endpoint } from "./request";
 import type { SchemaConverter } from "./schemas";
@@ -13,6 +14,8 @@ import type { SchemaConverter } from "./schemas";
 const VIEWABLE = /^image\/(png|jpeg|gif|webp)$/;
 /** What servers call a body that they were not told the type of. */
 const UNTOLD_TYPES = new Set(["text/plain", "application/octet-stream", "*/*"]);
+/** Some servers add a charset to every type, and a file of these types may be valid UTF-8 by chance. */
+const BINARY_TYPES = /^(?!application\/)|\/(pdf|octet-stream|x-tar)$|protobuf$/;
 /** By a body's first two bytes. A byte order mark outranks the charset, as in browsers. */
 const MARKED_CHARSETS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be", efbb: "utf-8" };
 /** An error with a larger body would be too large to take its `status` into the sandbox. */
@@ -26,6 +29,8 @@ interface DeclaredReply {
 export interface ExpectedReply {
   readonly accept: string | undefined;
   readonly schema: JsonSchema | undefined;
+  /** Whether the signature has bytes and no text, so that no label may turn the reply into a string. */
+  readonly meansBytes: boolean;
   /** Whether the document means a text as JSON, for when the server does not say. Absent if it never does. */
   readonly meansJson: ((text: string) => boolean) | undefined;
 }
@@ -55,7 +60,7 @@ export function expectedReply(
       mediaTypes.add(mediaType);
       const { schema } = fieldsOf(content[mediaType]);
       const isAnyJson = mediaType === "*/*" && !references.parts(schema).some(isBinary);
-      const kind = isAnyJson ? "json" : kindOf(mediaType);
+      const kind = isAnyJson ? "json" : replyKindOf(mediaType);
       if (kind === "json") jsonReplies.push({ mediaType, schema });
       if (kind === "json") alternatives.set(fieldsOf(schema).$ref ?? schema, schemas.convert(schema));
       else if (VIEWABLE.test(mediaType) || mediaType === "image/*") alternatives.set("unknown", {});
@@ -72,6 +77,7 @@ export function expectedReply(
   return {
     accept: [...mediaTypes].join(", ") || undefined,
     schema: schema && !alternatives.has("unknown") ? { ...schema, $defs: schemas.defs } : undefined,
+    meansBytes: alternatives.has("bytes") && !alternatives.has("string"),
     meansJson:
       jsonReplies.length > 0
         ? (text) => jsonReplies.some((reply) => isJsonFor(text, reply, references))
@@ -91,7 +97,7 @@ function isJsonFor(text: string, { mediaType, schema }: DeclaredReply, reference
 export async function readReply(
   response: Response,
   { method, path }: Endpoint,
-  { accept, meansJson }: ExpectedReply,
+  { accept, meansBytes, meansJson }: ExpectedReply,
   maxBytes: number,
   signal: AbortSignal,
 ): Promise<unknown> {
@@ -121,13 +127,18 @@ export async function readReply(
   if (bytes.length === 0) return null;
   const essence = essenceOf(contentType);
   if (VIEWABLE.test(essence)) return image(bytes, essence);
-  const kind = kindOf(contentType);
-  const isText = kind !== "bytes" && kind !== "multipart";
+  const kind = replyKindOf(contentType);
+  const isLabelledText = kind === "bytes" ? claimsText(contentType) && isUtf8(bytes) : kind !== "multipart";
+  const isText = kind === "json" || (isLabelledText && !meansBytes);
   const mayBeJson = meansJson && UNTOLD_TYPES.has(essence);
   if (!isText && !mayBeJson) return bytes;
   const text = decode(bytes, contentType);
   const unparsed = isText ? text : bytes;
   return kind === "json" || (mayBeJson && meansJson(text)) ? jsonOr(text, unparsed) : unparsed;
+}
+
+function claimsText(contentType: string): boolean {
+  return /charset=(?!binary)/i.test(contentType) && !BINARY_TYPES.test(essenceOf(contentType));
 }
 
 /** Servers name charsets that do not exist, such as `utf8mb4`, and mean UTF-8. */

@@ -1,7 +1,15 @@
 import { toIdentifier } from "../../tools/identifiers";
 import type { JsonSchema } from "../../tools/types";
 import { isBinary, UPLOAD, withModernBounds, withNull } from "./dialect";
-import { type Fields, fieldsOf, isFields, listOf, pointerKey, type References } from "./document";
+import {
+  type Fields,
+  fieldsOf,
+  isFields,
+  listOf,
+  pointerKey,
+  propertiesOf,
+  type References,
+} from "./document";
 import { isRounded } from "./integers";
 
 const words = (text: string) => new Set(text.split(/\s+/));
@@ -29,8 +37,6 @@ export class SchemaConverter {
   readonly #names = new Map<Fields, string>();
   readonly #lastSuffix = new Map<string, number>();
   readonly #pending: [name: string, schema: Fields][] = [];
-  /** Those whose properties are yet to be checked for defaults, which may lie in a pending definition. */
-  readonly #objects: Fields[] = [];
   /** YAML anchors and dereferenced documents share objects, and may form cycles. */
   readonly #converted = new Map<Fields, JsonSchema | "in progress">();
 
@@ -44,14 +50,7 @@ export class SchemaConverter {
     for (let next = this.#pending.pop(); next; next = this.#pending.pop()) {
       this.defs[next[0]] = this.#subschema(next[1], 0);
     }
-    for (const object of this.#objects.splice(0)) this.#dropRequiredDefaults(object);
     return converted;
-  }
-
-  /** From the document, since a converted definition loses its default once a required property uses it. */
-  defaultOf(schema: unknown): unknown {
-    return this.#references.parts(schema).find((part) => "default" in part && !isRounded(part, "default"))
-      ?.default;
   }
 
   /** A converted schema with the definitions that it reaches, so that it can be sent to a model on its own. */
@@ -111,8 +110,7 @@ export class SchemaConverter {
       }
     }
     this.#waiveHidden(converted, schema);
-    if (converted.required || converted.allOf || (converted.$ref && converted.properties))
-      this.#objects.push(schema);
+    this.#dropRequiredDefaults(converted, schema);
     return withNull(withModernBounds(converted), schema);
   }
 
@@ -142,14 +140,15 @@ export class SchemaConverter {
   }
 
   /** A property's default is never filled in, so it must not make a required one look optional. */
-  #dropRequiredDefaults(schema: Fields): void {
-    const parts = this.#references.parts(schema);
-    for (const name of parts.flatMap((part) => listOf(part.required))) {
-      for (const { properties } of parts) {
-        for (const source of this.#references.parts(fieldsOf(properties)[String(name)])) {
-          if ("default" in source) delete fieldsOf(this.#converted.get(source)).default;
-        }
-      }
+  #dropRequiredDefaults(converted: JsonSchema, schema: Fields): void {
+    const properties = fieldsOf(converted.properties);
+    for (const name of listOf(converted.required).map(String)) {
+      const parts = this.#references.parts(fieldsOf(schema.properties)[name]);
+      if (!Object.hasOwn(properties, name) || !parts.some((part) => "default" in part)) continue;
+      const { default: _, ...own } = fieldsOf(properties[name]);
+      const isInherited = this.#isRequest && parts.slice(1).some((part) => "default" in part);
+      // Other uses need the shared schema's default, and a default is inherited only from the first part.
+      properties[name] = isInherited ? { allOf: [{}, own] } : own;
     }
   }
 
@@ -157,8 +156,11 @@ export class SchemaConverter {
   #waiveHidden(converted: JsonSchema, schema: Fields): void {
     const waive = (part: unknown) => {
       if (!isFields(part) || !Array.isArray(part.required)) return part;
-      const properties = this.#references.properties(schema);
-      return { ...part, required: part.required.filter((name) => !this.#isHidden(properties.get(name))) };
+      const properties = propertiesOf(this.#references.parts(schema));
+      return {
+        ...part,
+        required: part.required.filter((name) => !this.#isHidden(properties.get(name)?.[0])),
+      };
     };
     Object.assign(converted, waive(converted));
     for (const keyword of COMBINERS) {
