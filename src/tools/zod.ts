@@ -4,6 +4,7 @@ import type { JsonSchema } from "./types";
 
 interface Definition {
   type: string;
+  values?: unknown[];
   keyType?: StandardSchema;
   valueType?: StandardSchema;
   /** A getter, which calls a default that is a function. */
@@ -25,6 +26,10 @@ const COLLECTION_NAMES = new Map([
 ]);
 /** zod copies its output through JSON, so a collection goes through as an index under this key. */
 const MARK = "\0collection";
+/** An id only names a type, and zod refuses a whole schema in which two parts have the same one. */
+const METADATA_WITHOUT_IDS = {
+  get: (part: { meta?(): object }): object => ({ ...part.meta?.(), id: undefined }),
+};
 const JUST_NOW_MS = 1000;
 
 /** zod does not visit the members of a Set or a Map, so each is converted as a schema of its own. */
@@ -42,20 +47,30 @@ export function zodJsonSchema(
     return Object.assign(json, zodJsonSchema(member, convert, members));
   };
   const collections: Collection[] = [];
-  const json = convert(schema, {
+  const options = {
     // Left to itself, zod refuses a whole schema for one field that JSON cannot hold.
     unrepresentable: "any",
     override({ zodSchema, jsonSchema }: Visited) {
       const { def } = zodSchema._zod;
       const { type, keyType, valueType } = def;
       if ("defaultValue" in def && defaultVaries(def)) delete jsonSchema.default;
+      if (type === "catch" && !isJson(jsonSchema.default)) delete jsonSchema.default;
+      if (type === "literal" && def.values?.every((value) => typeof value === "bigint"))
+        jsonSchema.type = "bigint";
       if (TYPES_BEYOND_JSON.has(type)) jsonSchema.type = TYPES_BEYOND_JSON.get(type);
       const name = COLLECTION_NAMES.get(type);
       if (!name) return;
       const parts = [keyType, valueType].filter((part) => part !== undefined);
       jsonSchema[MARK] = collections.push({ name, members: parts.map(memberOf) }) - 1;
     },
-  });
+  };
+  let json: JsonSchema;
+  try {
+    json = convert(schema, options);
+  } catch (error) {
+    if (!String(error).includes("Duplicate schema id")) throw error;
+    json = convert(schema, { ...options, metadata: METADATA_WITHOUT_IDS });
+  }
   if (collections.length === 0) return json;
   return JSON.parse(JSON.stringify(json), (_key, value: JsonSchema | null) => {
     if (value?.[MARK] === undefined) return value;
@@ -74,4 +89,13 @@ function defaultVaries(def: Definition): boolean {
   return (
     (typeof time === "number" && Math.abs(time - Date.now()) < JUST_NOW_MS) || !Bun.deepEquals(first, second)
   );
+}
+
+function isJson(value: unknown): boolean {
+  try {
+    JSON.stringify(value);
+    return true;
+  } catch {
+    return false;
+  }
 }

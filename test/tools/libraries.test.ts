@@ -70,6 +70,14 @@ describe("zod 4", () => {
     expect(tool.parse({}).id).not.toBe(tool.parse({}).id);
   });
 
+  test.each([
+    ["{ n: bigint }", { n: z.bigint().catch(2n) }],
+    ["a: string; b: number", { a: z.string().meta({ id: "X" }), b: z.number().meta({ id: "X" }) }],
+    ["n: bigint", { n: z.literal(5n) }],
+  ])("what JSON Schema cannot say costs no field its type: %s", (fields, shape) => {
+    expect(toolOf(z.object(shape)).tsSignature).toContain(fields);
+  });
+
   test("a Set's members have an input and an output side, and stay out of the JSON Schema", () => {
     const schema = z.object({ ids: z.set(z.string().transform(Number).pipe(z.number())) });
     const tool = toolOf(schema, { returns: schema });
