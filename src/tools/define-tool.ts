@@ -66,7 +66,11 @@ export function defineTool<
 export function defineTool(definition: ToolDefinition<object, object, unknown>): SchemaTool {
   checkDefinition(definition);
   const { parameters, returns, applyDefaults, ...fields } = definition;
-  const inputSchema = once(() => toJsonSchema(parameters, "input"));
+  const takesNothing =
+    "type" in parameters && (parameters.type === "void" || parameters.type === "undefined");
+  const inputSchema = once(() =>
+    takesNothing ? { type: "object", properties: {} } : toJsonSchema(parameters, "input"),
+  );
   const outputSchema = once(() => returns && toJsonSchema(returns, "output"));
   const signature = once(() => loadPrinter().printSignature(tool));
   const parser = once<(args: unknown) => Outcome | Promise<Outcome>>(() =>
@@ -91,7 +95,7 @@ export function defineTool(definition: ToolDefinition<object, object, unknown>):
       return signature();
     },
     parse(args = {}, calledAs = fields.name) {
-      const outcome = parser()(args);
+      const outcome = parser()(takesNothing ? undefined : args);
       return outcome instanceof Promise
         ? outcome.then((settled) => inputFrom(settled, calledAs))
         : inputFrom(outcome, calledAs);

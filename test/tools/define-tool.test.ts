@@ -114,3 +114,14 @@ describe("execute", () => {
     await expect(tool.execute({})).rejects.toThrow(TypeError);
   });
 });
+
+test.each([Type.Void(), Type.Undefined(), z.void()])(
+  "void parameters take a call with no input: %#",
+  async (parameters) => {
+    const tool = defineTool({ description: "", parameters, handler: (input) => [input] });
+    expect(tool.tsSignature).toBe(
+      defineTool({ description: "", parameters: Type.Object({}), handler() {} }).tsSignature,
+    );
+    expect([await tool.execute(), await tool.execute({})]).toEqual([[undefined], [undefined]]);
+  },
+);
