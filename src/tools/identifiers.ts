@@ -1,12 +1,14 @@
 const ASCII_IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
+/** Unicode allows the two katakana middle dots in an identifier, but the engine does not. */
+const UNUSABLE = /(?:[^\p{ID_Continue}$]|[\u30fb\uff65])+/gu;
 
 export function isIdentifier(name: string): boolean {
-  return ASCII_IDENTIFIER.test(name) || /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name);
+  return ASCII_IDENTIFIER.test(name) || (/^[\p{ID_Start}_$]/u.test(name) && name.search(UNUSABLE) < 0);
 }
 
 /** `get-sum` gives `get_sum`, and `2fa` gives `_2fa`. */
 export function toIdentifier(name: string): string {
-  const joined = name.replace(/[^\p{ID_Continue}$]+/gu, "_");
+  const joined = name.replace(UNUSABLE, "_");
   return isIdentifier(joined) ? joined : `_${joined}`;
 }
 

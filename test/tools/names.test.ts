@@ -14,6 +14,7 @@ test.each([
   ["a.b c", "a_b_c"],
   ["2fa", "_2fa"],
   ["查询", "查询"],
+  ["a\u30fbb\uff65c", "a_b_c"],
   ["", "_"],
   ["delete", "delete_"],
   ["JSON", "JSON_"],
