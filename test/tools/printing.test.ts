@@ -190,3 +190,14 @@ describe("huge schemas", () => {
     expect(schemaToTypeScript(nest(100, wrap)).length).toBeLessThan(100 * 400);
   });
 });
+
+test("a required field stays required if its own schema refuses its default", () => {
+  const fields = {
+    a: { type: "string", default: null },
+    b: { type: "integer", minimum: 1, default: 0 },
+    c: { type: "string", format: "email", default: "" },
+    d: { anyOf: [{ const: "x" }, { const: "y" }], default: "z" },
+    e: { anyOf: [{ type: "number", minimum: 0 }, { type: "null" }], default: 0.5 },
+  };
+  expect(toolOf(object(fields)).tsSignature.match(/\w+\?/g)).toEqual(["e?"]);
+});

@@ -1,8 +1,28 @@
 import type { Format } from "ajv";
+import { cached } from "../lazy";
 import { type Bounds, isOfKind, type SchemaNode } from "../schema/node";
 
 export type Test = (value: unknown) => boolean;
 export type Accepts = (node: SchemaNode, value: unknown) => boolean;
+
+/** The refusals that need no validator, which is too slow to load and compile for a prompt. */
+export function plainlyRefuses(
+  node: SchemaNode,
+  value: unknown,
+  known = new Map<SchemaNode, boolean>(),
+): boolean {
+  const refuses = (part: SchemaNode): boolean =>
+    cached(known, part, () => plainlyRefuses(part, value, known));
+  return [
+    node.kinds?.every((kind) => !isOfKind(value, kind)),
+    typeof value !== "object" && node.values?.every((one) => one !== value),
+    typeof value === "number" && node.bounds && !isInRange(node.bounds, value),
+    typeof value !== "object" && extraTestsOf(node).some((test) => !test(value)),
+    node.allOf?.some(refuses),
+    node.anyOf?.every(refuses),
+    node.oneOf?.every(refuses),
+  ].includes(true);
+}
 
 /** The checks of a node that a validator lacks, gets wrong for values beyond JSON, or does in quadratic time. */
 export function extraTestsOf({ kinds, bounds, pattern, format, uniqueItems }: SchemaNode): Test[] {
@@ -73,15 +93,19 @@ function magnitudeOf(value: unknown): number | bigint | undefined {
 
 function isWithin(bounds: Bounds, size: number | bigint | undefined): boolean {
   if (size === undefined) return true;
+  const step = bounds.multipleOf ?? 1;
+  const isOnStep = !Number.isInteger(Number(step)) || BigInt(size) % BigInt(step) === 0n;
+  return isOnStep && isInRange(bounds, size);
+}
+
+function isInRange(bounds: Bounds, size: number | bigint): boolean {
   const {
     minimum = size,
     maximum = size,
     exclusiveMinimum = -Infinity,
     exclusiveMaximum = Infinity,
   } = bounds;
-  const step = bounds.multipleOf ?? 1;
-  const isOnStep = !Number.isInteger(Number(step)) || BigInt(size) % BigInt(step) === 0n;
-  return size >= minimum && size <= maximum && size > exclusiveMinimum && size < exclusiveMaximum && isOnStep;
+  return size >= minimum && size <= maximum && size > exclusiveMinimum && size < exclusiveMaximum;
 }
 
 function canonicalText(item: unknown): string {

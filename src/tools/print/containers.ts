@@ -1,3 +1,4 @@
+import { plainlyRefuses } from "../input/tests";
 import { once } from "../lazy";
 import { constraintsOf, patternText, valuesText } from "../schema/facts";
 import {
@@ -55,7 +56,7 @@ export function objectShape(node: SchemaNode, describer: Describer): Shape {
     if (!fields.has(key)) fields.set(key, (!node.patternProperties && others[0]) || ANYTHING);
   }
   const slots = Array.from(fields, ([key, child]): Slot => {
-    const isOptional = !required.has(key) || (describer.isInput && defaultOf(child) !== undefined);
+    const isOptional = !required.has(key) || (describer.isInput && getsDefault(child));
     const use = once(() => {
       const { shape, notes } = describer.use(child);
       return { shape, notes: withoutEcho(notes, key, child) };
@@ -91,6 +92,11 @@ export function requiredChoices(branches: readonly SchemaNode[]): string | undef
   return branches.every(isChoice)
     ? branches.map(({ required }) => required?.join(" + ")).join(" | ")
     : undefined;
+}
+
+function getsDefault(field: SchemaNode): boolean {
+  const given = defaultOf(field);
+  return typeof given === "function" || (given !== undefined && !plainlyRefuses(field, given));
 }
 
 function otherKeysOf(node: SchemaNode): SchemaNode[] {
