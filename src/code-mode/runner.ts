@@ -165,11 +165,8 @@ export class Runner {
     const { trace } = run;
     const report: Report = { error: run.error, log: run.log.lines, attachments: trace.attachments, trace };
     if (run.returned) report.result = run.returned.value;
-    if (journal) await this.#store(run, journal, code, reach, report);
-    if (session && run.state !== undefined && !report.error) {
-      report.error = await this.#save(session, run.state);
-      report.conflicted = report.error?.kind === "busy";
-    }
+    if (journal && run.paused) await this.#pause(run, journal, code, reach, report);
+    else if (journal || session) await this.#conclude(run, journal, session, report);
     report.toolCalls = trace.records();
     return report;
   }
@@ -202,14 +199,25 @@ export class Runner {
     );
   }
 
-  async #store(run: Run, journal: Journal, code: string, reach: Reach, report: Report): Promise<void> {
-    if (!run.paused) {
-      const error = await journal.close();
-      // What a resume that lost the race computed is not the run's outcome.
-      if (error?.kind === "busy") Object.assign(report, { error, result: undefined });
-      else report.error ??= error;
-      return;
+  /** The state is saved first, so that a host which dies in between leaves a run that can be resumed. */
+  async #conclude(
+    { state }: Run,
+    journal: Journal | undefined,
+    session: SessionSnapshot | undefined,
+    report: Report,
+  ): Promise<void> {
+    if (session && state !== undefined && !report.error && !(await journal?.claim())) {
+      report.error = await this.#save(session, state);
+      report.conflicted = report.error?.kind === "busy";
+      if (report.error?.kind === "crash") return;
     }
+    const error = await journal?.close();
+    // What a resume that lost the race computed is not the run's outcome.
+    if (error?.kind === "busy") Object.assign(report, { error, result: undefined });
+    else report.error ??= error;
+  }
+
+  async #pause(run: Run, journal: Journal, code: string, reach: Reach, report: Report): Promise<void> {
     const { calls } = run.trace;
     const reachable = reach.bindings.flatMap(([, index]) => this.#entries[index] ?? []);
     const named = reachable.filter(({ identifier, key }) => code.includes(identifier) || code.includes(key));

@@ -20,6 +20,13 @@ function roleOf(key: string, parent: Role): Role {
 /** The order of keys does not count, nor whether equal parts are one object or two. */
 function digestOf(root: unknown): string {
   const digests: Record<Role, Map<object, string>> = { schema: new Map(), names: new Map(), data: new Map() };
+  const ids = new Map<string, string>();
+
+  /** TypeBox numbers recursive schemas in the order that a process makes them. */
+  function renumbered(id: string): string {
+    if (!ids.has(id)) ids.set(id, `T${ids.size}`);
+    return ids.get(id) as string;
+  }
 
   function digest(value: unknown, role: Role): string {
     if (typeof value !== "object" || value === null)
@@ -38,6 +45,8 @@ function digestOf(root: unknown): string {
       .filter(([key, value]) => value !== undefined && !(role === "schema" && IGNORED.has(key)))
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([key, value]) => {
+        if (role === "schema" && (key === "$id" || key === "$ref") && /^T\d+$/.test(value))
+          return `"${key}":"${renumbered(value)}"`;
         const isSet = role === "schema" && key === "required" && Array.isArray(value);
         return `${JSON.stringify(key)}:${digest(isSet ? value.toSorted() : value, roleOf(key, role))}`;
       });

@@ -149,6 +149,11 @@ export class Journal {
     return (await this.commit(listed)) ?? { runId: this.#runId as string, approvals: readApprovals(listed) };
   }
 
+  /** Of two resumes, only one gets past this. A run that is not in the store needs no claim. */
+  claim(): Promise<RunError | undefined> | undefined {
+    return this.#storedEntries === 0 || this.replay ? undefined : this.commit();
+  }
+
   /** The run is over. One that never got past its replay stays in the store, to be resumed again. */
   close(): Promise<RunError | undefined> | undefined {
     if (this.#storedEntries === 0 || this.replay) return undefined;

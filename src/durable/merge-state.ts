@@ -1,6 +1,6 @@
 import { decode, encode, type ValueLimits } from "../wire/codec";
 
-type State = Record<string, unknown>;
+type State = Map<string, unknown>;
 
 /** Applies one run's changes to a state that another run has changed meanwhile, or names a key that both changed. */
 export function mergeState(
@@ -9,18 +9,35 @@ export function mergeState(
   theirs: string,
   limits: ValueLimits,
 ): string | { conflict: string } {
-  const [before, ours, merged] = [base, mine, theirs].map(
-    (text) => new Map(Object.entries(decode(text) as State)),
-  ) as [Map<string, unknown>, Map<string, unknown>, Map<string, unknown>];
-  const textOf = (state: Map<string, unknown>, key: string): string | undefined =>
-    state.has(key) ? encode(state.get(key), "state", limits) : undefined;
-  for (const key of new Set([...before.keys(), ...ours.keys()])) {
-    const original = textOf(before, key);
-    if (textOf(ours, key) === original) continue;
-    // Even equal new values conflict: two runs that each add 1 write the same number.
-    if (textOf(merged, key) !== original) return { conflict: key };
-    if (ours.has(key)) merged.set(key, ours.get(key));
-    else merged.delete(key);
+  const [before, ours, other] = [base, mine, theirs].map(
+    (text) => new Map(Object.entries(decode(text) as object)),
+  ) as [State, State, State];
+  const textOf = (state: State, keys: string[]): string =>
+    encode(
+      Object.fromEntries(keys.filter((key) => state.has(key)).map((key) => [key, state.get(key)])),
+      "state",
+      limits,
+    );
+  const keys = [...new Set([...other.keys(), ...ours.keys(), ...before.keys()])];
+  const changesIn = (state: State): Set<string> =>
+    new Set(keys.filter((key) => textOf(state, [key]) !== textOf(before, [key])));
+  const [ourKeys, otherKeys] = [changesIn(ours), changesIn(other)];
+  // Even equal new values conflict: two runs that each add 1 write the same number.
+  const [conflict] = ourKeys.intersection(otherKeys);
+  if (conflict !== undefined) return { conflict };
+
+  // A changed key may share objects with an unchanged one, so those come from the side that needs them.
+  const notOurs = keys.filter((key) => !ourKeys.has(key));
+  const merged = patched(ours, other, otherKeys);
+  const keepsTheirSharing = textOf(merged, notOurs) === textOf(other, notOurs);
+  return textOf(keepsTheirSharing ? merged : patched(other, ours, ourKeys), keys);
+}
+
+function patched(state: State, source: State, keys: Set<string>): State {
+  const result = new Map(state);
+  for (const key of keys) {
+    if (source.has(key)) result.set(key, source.get(key));
+    else result.delete(key);
   }
-  return encode(Object.fromEntries(merged), "state", limits);
+  return result;
 }

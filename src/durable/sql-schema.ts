@@ -14,12 +14,28 @@ const TABLES = [
 ];
 
 const ATTEMPTS = 5;
+const MAX_LOCK_WAIT_MS = 10_000;
+const MAX_PAUSE_MS = 8;
+
+/** Waits while another process writes to an SQLite file. SQLite's own wait would hold up the host's thread. */
+export async function onceUnlocked<Rows>(statement: () => PromiseLike<Rows>): Promise<Rows> {
+  const giveUpAt = performance.now() + MAX_LOCK_WAIT_MS;
+  for (let pauseMs = 1; ; pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS)) {
+    try {
+      return await statement();
+    } catch (error) {
+      const isLocked = String((error as { code?: string }).code).startsWith("SQLITE_BUSY");
+      if (!isLocked || performance.now() > giveUpAt) throw error;
+      await Bun.sleep(pauseMs * Math.random());
+    }
+  }
+}
 
 /** Two hosts that start together can collide even on `IF NOT EXISTS`. The loser tries again. */
 async function despiteRaces(sql: SQL, statement: string): Promise<void> {
   for (let attempt = 1; ; attempt++) {
     try {
-      await sql.unsafe(statement);
+      await onceUnlocked(() => sql.unsafe(statement));
       return;
     } catch (error) {
       if (attempt === ATTEMPTS) throw error;
@@ -29,17 +45,16 @@ async function despiteRaces(sql: SQL, statement: string): Promise<void> {
 }
 
 async function storedVersion(sql: SQL): Promise<number | null> {
-  const [{ version }] = await sql`SELECT MAX(version) AS version FROM codemode_format`;
+  const [{ version }] = await onceUnlocked(() => sql`SELECT MAX(version) AS version FROM codemode_format`);
   return version;
 }
 
 /** Creates the tables in a new database, and refuses one of a newer format before touching it. */
 export async function prepareDatabase(sql: SQL, isSqlite: boolean): Promise<void> {
   if (isSqlite) {
-    await sql`PRAGMA busy_timeout = 10000`;
     await despiteRaces(sql, "PRAGMA journal_mode = WAL");
     // A call that has started must be known to have, even after a power cut.
-    await sql`PRAGMA synchronous = FULL`;
+    await despiteRaces(sql, "PRAGMA synchronous = FULL");
   }
   // Read first: once the tables exist, a host needs no right to create any.
   const version = await storedVersion(sql).catch(async () => {
@@ -48,5 +63,8 @@ export async function prepareDatabase(sql: SQL, isSqlite: boolean): Promise<void
   });
   if (version !== null) return checkFormat("This store", version);
   for (const table of TABLES) await despiteRaces(sql, table);
-  await sql`INSERT INTO codemode_format (version) VALUES (${FORMAT_VERSION}) ON CONFLICT DO NOTHING`;
+  await despiteRaces(
+    sql,
+    `INSERT INTO codemode_format (version) VALUES (${FORMAT_VERSION}) ON CONFLICT DO NOTHING`,
+  );
 }

@@ -1,9 +1,12 @@
 import { SQL } from "bun";
 import { checkFormat, FORMAT_VERSION } from "./format";
-import { prepareDatabase } from "./sql-schema";
+import { onceUnlocked, prepareDatabase } from "./sql-schema";
 import type { RunStore, StoredRun, StoredSession } from "./store";
 
 export type { RunStore } from "./store";
+
+type SessionRow = { format: number; version: string; state: string | null; expires_at: number };
+type Query = <Row>(text: TemplateStringsArray, ...values: unknown[]) => Promise<Row[]>;
 
 /** Bun opens them all at once, and PostgreSQL allows a whole fleet 100 by default. */
 const MAX_CONNECTIONS = 3;
@@ -61,7 +64,7 @@ export class SqlStore implements RunStore, AsyncDisposable {
     const sql = await this.#connect();
     const id = keyOf(runId);
     if (length === undefined) {
-      const [last] = await sql`
+      const [last] = await sql<{ seq: number }>`
         SELECT seq FROM codemode_journal AS own WHERE run_id = ${id} AND entry IS NOT NULL AND expires_at > ${Date.now()}
         AND seq = (SELECT MAX(seq) FROM codemode_journal WHERE run_id = own.run_id)`;
       return last !== undefined && ((await this.deleteRun(runId, last.seq + 1)) || this.deleteRun(runId));
@@ -88,7 +91,7 @@ export class SqlStore implements RunStore, AsyncDisposable {
   async readSession(id: string): Promise<StoredSession | undefined> {
     const sql = await this.#connect();
     const [row] =
-      await sql`SELECT format, version, state, expires_at FROM codemode_sessions WHERE id = ${keyOf(id)}`;
+      await sql<SessionRow>`SELECT format, version, state, expires_at FROM codemode_sessions WHERE id = ${keyOf(id)}`;
     if (!row) return undefined;
     checkFormat("This session", row.format);
     const { version, state, expires_at: expiresAt } = row;
@@ -102,16 +105,12 @@ export class SqlStore implements RunStore, AsyncDisposable {
     expiresAt: number,
   ): Promise<boolean> {
     const sql = await this.#connectToWrite();
-    const row = {
-      id: keyOf(id),
-      format: FORMAT_VERSION,
-      version: crypto.randomUUID(),
-      state,
-      expires_at: expiresAt,
-    };
+    const [key, next] = [keyOf(id), crypto.randomUUID()];
     const written = await (version === undefined
-      ? sql`INSERT INTO codemode_sessions ${sql(row)} ON CONFLICT DO NOTHING RETURNING id`
-      : sql`UPDATE codemode_sessions SET ${sql(row)} WHERE id = ${row.id} AND version = ${version} RETURNING id`);
+      ? sql`INSERT INTO codemode_sessions (id, format, version, state, expires_at)
+          VALUES (${key}, ${FORMAT_VERSION}, ${next}, ${state}, ${expiresAt}) ON CONFLICT DO NOTHING RETURNING id`
+      : sql`UPDATE codemode_sessions SET format = ${FORMAT_VERSION}, version = ${next}, state = ${state}, expires_at = ${expiresAt}
+          WHERE id = ${key} AND version = ${version} RETURNING id`);
     return written.length > 0;
   }
 
@@ -122,7 +121,9 @@ export class SqlStore implements RunStore, AsyncDisposable {
 
   async deleteSession(id: string): Promise<boolean> {
     const sql = await this.#connect();
-    const [row] = await sql`DELETE FROM codemode_sessions WHERE id = ${keyOf(id)} RETURNING expires_at`;
+    const [row] = await sql<
+      Pick<SessionRow, "expires_at">
+    >`DELETE FROM codemode_sessions WHERE id = ${keyOf(id)} RETURNING expires_at`;
     return row !== undefined && row.expires_at > Date.now();
   }
 
@@ -136,7 +137,7 @@ export class SqlStore implements RunStore, AsyncDisposable {
     return this.close();
   }
 
-  async #connect(): Promise<SQL> {
+  async #connect(): Promise<Query> {
     this.#sql ??= new SQL(this.#url, { max: MAX_CONNECTIONS });
     const sql = this.#sql;
     this.#ready ??= prepareDatabase(sql, this.#url.startsWith("sqlite:")).catch(async (error) => {
@@ -145,11 +146,11 @@ export class SqlStore implements RunStore, AsyncDisposable {
       throw error;
     });
     await this.#ready;
-    return sql;
+    return (text, ...values) => onceUnlocked(() => sql(text, ...values));
   }
 
   /** Removes what has expired as well, now and then. */
-  async #connectToWrite(): Promise<SQL> {
+  async #connectToWrite(): Promise<Query> {
     const sql = await this.#connect();
     const now = Date.now();
     if (now - this.#sweptAt < SWEEP_EVERY_MS) return sql;

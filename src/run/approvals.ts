@@ -1,7 +1,6 @@
-import type { Limits } from "../code-mode/limits";
 import type { Approver } from "../code-mode/types";
 import type { CatalogEntry, ToolCallContext } from "../tools/types";
-import { CodecError, decode, encode } from "../wire/codec";
+import { decode } from "../wire/codec";
 
 export class ApprovalError extends Error {
   override readonly name = "ApprovalError";
@@ -25,35 +24,6 @@ export async function isApprovalNeeded(
   } catch (error) {
     throw new ApprovalError(`${callee} did not run, because its approval check failed: ${messageOf(error)}`);
   }
-}
-
-/** The input as an approver is shown it. One that a schema turned into class instances is shown as it was sent. */
-export function freezeInput(input: unknown, sent: unknown, limits: Limits): string {
-  try {
-    return encode(input, "input", limits);
-  } catch (error) {
-    if (!(error instanceof CodecError) || error.overLimit) throw error;
-    return encode(sent, "input", limits);
-  }
-}
-
-/** The input that runs is the one that was approved, even if a default such as a new id differs by now. */
-export function thawInput(frozen: string, input: unknown, sent: unknown, limits: Limits): unknown {
-  if (freezeInput(input, sent, limits) === frozen) return input;
-  return withClassesOf(input, decode(frozen), new Set());
-}
-
-/** Gives each part of the approved copy the class that the schema gave it. No data is taken from `parsed`. */
-function withClassesOf(parsed: unknown, approved: unknown, seen: Set<unknown>): unknown {
-  if (!isFieldHolder(parsed) || !isFieldHolder(approved) || seen.has(approved)) return approved;
-  seen.add(approved);
-  for (const key of Object.keys(approved)) withClassesOf(parsed[key], approved[key], seen);
-  const sameKind = Array.isArray(parsed) === Array.isArray(approved);
-  return sameKind ? Object.setPrototypeOf(approved, Object.getPrototypeOf(parsed)) : approved;
-}
-
-function isFieldHolder(value: unknown): value is Record<string, unknown> {
-  return Array.isArray(value) || Object.prototype.toString.call(value) === "[object Object]";
 }
 
 /** Resolves if `approve` says yes in time. */

@@ -6,7 +6,8 @@ import { isSchemaTool, type ToolCallContext } from "../tools/types";
 import { encode } from "../wire/codec";
 import { Op } from "../wire/messages";
 import { type Shortcut, takeShortcut } from "../wire/shortcuts";
-import { ApprovalError, askLive, denied, freezeInput, isApprovalNeeded, thawInput } from "./approvals";
+import { ApprovalError, askLive, denied, isApprovalNeeded } from "./approvals";
+import { freezeInput, thawInput } from "./approved-input";
 import { rejectionOf } from "./errors";
 import type { Call, Trace } from "./trace";
 

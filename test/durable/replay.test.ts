@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { describe, expect, setDefaultTimeout, test } from "bun:test";
 import { Type } from "@sinclair/typebox";
 import { z } from "zod";
@@ -159,6 +160,48 @@ describe.each(backends)("replay on %s", (backend) => {
     const { tool } = host({ tools: charge(() => false) });
     expect((await tool.resume(paused.paused.runId, {})).paused).toEqual(paused.paused);
     expect((await approveAll(tool, paused)).result).toEqual([paused.paused.approvals[0].input.key, "5c"]);
+  });
+
+  test("defaults are shown and kept beside fields that the schema turns into a URL or a Buffer", async () => {
+    const send = defineTool({
+      description: "Sends.",
+      parameters: z.object({
+        key: z.string().default(() => crypto.randomUUID()),
+        to: z.array(z.string().transform((text) => new URL(text))),
+        body: z.string().transform((text) => Buffer.from(text)),
+      }),
+      needsApproval: true,
+      handler: ({ key, to, body }) => [key, to[0].host, body.toString()],
+    });
+    const { tool } = host({ tools: { send } });
+    const paused = await tool.run('return await send({ to: ["https://a.example/"], body: "hi" })');
+    const { key, to } = paused.paused.approvals[0].input;
+    expect([typeof key, to]).toEqual(["string", ["https://a.example/"]]);
+    expect((await approveAll(tool, paused)).result).toEqual([key, "a.example", "hi"]);
+  });
+
+  test("a recursive schema is the same wherever it comes in its process", async () => {
+    const tools = () => ({
+      save: defineTool({
+        description: "Saves.",
+        parameters: Type.Object({ tree: Type.Recursive((self) => Type.Array(self)) }),
+        needsApproval: true,
+        handler: () => "saved",
+      }),
+    });
+    const paused = await host({ tools: tools() }).tool.run("return await save({ tree: [[]] })");
+    expect((await approveAll(host({ tools: tools() }).tool, paused)).result).toBe("saved");
+  });
+
+  test("a write waits for another's lock on the file, and the host goes on meanwhile", async () => {
+    const { tool } = host();
+    await tool.run("state.n = 1; return 1", { session: "locked" });
+    using other = new Database(db.url.slice("sqlite://".length));
+    other.run("BEGIN IMMEDIATE");
+    const saving = tool.run("return ++state.n", { session: "locked" });
+    await tool.run("await new Promise((done) => setTimeout(done, 50)); return 1");
+    other.run("COMMIT");
+    expect(await saving).toMatchObject({ ok: true });
   });
 
   test("a resume takes its own context, and may ask live for the rest", async () => {

@@ -1,6 +1,7 @@
 import { DEFAULT_LIMITS } from "../../code-mode/limits";
 import type { Attachment } from "../../code-mode/types";
-import { ApprovalError, askLive, freezeInput, isApprovalNeeded } from "../../run/approvals";
+import { ApprovalError, askLive, isApprovalNeeded } from "../../run/approvals";
+import { freezeInput } from "../../run/approved-input";
 import { rejectionOf } from "../../run/errors";
 import { ToolImage } from "../../tools/image";
 import { ToolInputError } from "../../tools/input/outcome";

@@ -1,4 +1,4 @@
-import { afterEach, expect, setSystemTime, test } from "bun:test";
+import { afterEach, expect, setSystemTime, spyOn, test } from "bun:test";
 import { kindOf, resultOf, sandboxes } from "../../support/sandbox";
 import { approveAll, bank, gate } from "../support";
 
@@ -92,10 +92,10 @@ export function sharedSessionSuite(db) {
   afterEach(() => setSystemTime());
 
   /** Runs `other` on a second host while `code` waits in a tool on the first. */
-  async function overlap(code, other) {
+  async function overlap(code, other, old = "1") {
     const wait = gate();
     const [first, second, session] = [host({ wait: wait.tool }), host(), newSession()];
-    await resultOf(first, "state.n = 0; state.old = 1; return 1", session);
+    await resultOf(first, `state.n = 0; state.old = ${old}; return 1`, session);
     const running = first.run(`await wait(); ${code}; return 1`, session);
     await wait.entered;
     await resultOf(second, `${other}; return 1`, session);
@@ -107,6 +107,24 @@ export function sharedSessionSuite(db) {
   test("changes to different keys are merged", async () => {
     const { error, state } = await overlap("state.a = 1; delete state.old", "state.n++");
     expect([error, state]).toEqual([undefined, { n: 1, a: 1 }]);
+  });
+
+  test("a merge keeps an object that two keys share, whichever run shared it", async () => {
+    const changes = ["state.first = state.old[0]", "state.n++"];
+    for (const [code, other] of [changes, changes.toReversed()]) {
+      const { state } = await overlap(code, other, "[{}]");
+      expect([state.n, state.first === state.old[0]]).toEqual([1, true]);
+    }
+  });
+
+  test("a resume that cannot save its state leaves the run to be resumed again", async () => {
+    const [store, { ran, tools }, session] = [db.store(), bank(), newSession()];
+    const tool = sandbox({ store, tools });
+    const paused = await tool.run("state.receipt = await pay(1); return 1", session);
+    spyOn(store, "writeSession").mockRejectedValueOnce(new Error("disk full"));
+    expect((await approveAll(tool, paused)).error.message).toContain("disk full");
+    expect((await approveAll(tool, paused)).ok).toBe(true);
+    expect([await resultOf(tool, "return state.receipt", session), ran]).toEqual(["paid 1", ["pay 1"]]);
   });
 
   test("a conflict on one key fails the later run, and does not run its tool again", async () => {
