@@ -125,6 +125,24 @@ describe("fromAiTools", () => {
     expect(results[0]).not.toContain(PNG);
   });
 
+  test("the result's type allows for what toModelOutput puts in its place", async () => {
+    const Page = z.object({ png: z.string(), frames: z.lazy(() => z.array(Page)) });
+    const shot = tool({
+      inputSchema: z.object({}),
+      outputSchema: Page,
+      execute: () => ({ png: PNG, frames: [] }),
+      toModelOutput: ({ output }) => ({
+        type: "content",
+        value: [{ type: "file", mediaType: "image/png", data: { type: "data", data: output.png } }],
+      }),
+    });
+    const { tsSignature } = (await fromAiTools({ shot })).shot;
+    expect(tsSignature).toMatch(
+      /Promise<(\w+) \| { type: "image" } \| unknown\[\].*type \1 = { png: string; frames: \1\[\] }/s,
+    );
+    expect((await (await withTools({ shot })).run("return (await shot()).type")).result).toBe("image");
+  });
+
   test("refuses a tool that cannot run, and a misspelt name", async () => {
     await expect(fromAiTools({ ask: tool({ inputSchema: z.object({}) }) })).rejects.toThrow(
       '"ask" has no execute',

@@ -5,7 +5,7 @@ import { ANY, checkOptions } from "../../sources/options";
 import { isRecord } from "../../tools/catalog";
 import { defineTool } from "../../tools/define-tool";
 import { image, ToolImage } from "../../tools/image";
-import { isStandardSchema, type StandardSchema } from "../../tools/standard-schema";
+import { isStandardSchema, type StandardSchema, toJsonSchema } from "../../tools/standard-schema";
 import type { NeedsApproval, SchemaTool } from "../../tools/types";
 import { conversation } from "./conversation";
 
@@ -49,7 +49,7 @@ async function convert(name: string, tool: Tool, rule: NeedsApproval, context: u
     name,
     description: typeof description === "function" ? description({ context }) : description,
     parameters: await schemaOf(tool.inputSchema),
-    ...(outputSchema && { returns: await schemaOf(outputSchema) }),
+    ...(outputSchema && { returns: returnsOf(tool, await schemaOf(outputSchema)) }),
     ...(deferLoading !== undefined && { deferred: deferLoading }),
     needsApproval: approvalOf(tool, rule),
     async handler(input, { signal, context }) {
@@ -58,6 +58,15 @@ async function convert(name: string, tool: Tool, rule: NeedsApproval, context: u
       return withImages(await tool.toModelOutput?.({ toolCallId: call.toolCallId, input, output })) ?? output;
     },
   });
+}
+
+/** Only a call shows whether `toModelOutput` gives images, so the type allows for what `withImages` returns. */
+function returnsOf({ toModelOutput }: Tool, schema: object): object {
+  if (!toModelOutput) return schema;
+  // The id keeps `#` pointing at the tool's own schema, and one of this form names no type.
+  const own = { $id: "T0", ...toJsonSchema(schema, "output") };
+  const placeholder = { properties: { type: { const: "image" } }, required: ["type"] };
+  return { anyOf: [own, placeholder, { type: "array" }] };
 }
 
 function approvalOf(tool: Tool, rule: NeedsApproval): NeedsApproval {
