@@ -15,19 +15,15 @@ const SETS_TIMER = /^set(?:Timeout|Interval)$/;
 /** Makes a program with no `return` give what its author meant it to. Returns the code to put after it. */
 export function giveResult(block: BlockStatement, entries: EntryPoints, edits: Edits): string {
   const { entry } = entries;
-  // With an entry to call, the last statement is one like any other.
-  const last = entry === undefined ? lastOf(block.body) : undefined;
-  const earlier = block.body.filter((statement) => statement !== last).flatMap(finalExpressions);
-  const declarations = keepStarted(earlier, entries, edits);
-  const [open, close] = declarations ? [`${FINISH}((`, "))"] : ["", ""];
   if (entry !== undefined) {
-    const call = entry + argumentsFor(entries.functionBehind(entry));
-    return `${declarations};return ${open}typeof ${entry}==="function"?${call}:${entry}${close}`;
+    return `;return typeof ${entry}==="function"?${entry}${argumentsFor(entries.functionBehind(entry))}:${entry}`;
   }
-  if (last?.type === "BlockStatement" && readAsObject(last, edits)) {
-    edits.wrap(last, `return ${open}`, close);
-    return declarations;
-  }
+
+  const last = lastOf(block.body);
+  if (last?.type === "BlockStatement" && returnAsObject(last, edits)) return "";
+  const earlier = block.body.filter((statement) => statement !== last).flatMap(finalExpressions);
+  const declarations = keepStarted(block, earlier, entries, edits);
+  const [open, close] = declarations ? [`${FINISH}((`, "))"] : ["", ""];
 
   for (const statement of finalExpressions(last)) {
     const { expression } = statement;
@@ -87,7 +83,7 @@ function calleeOf(call: Expression): string | undefined {
 }
 
 /** `{ total }` and `{ total: 1 }` parse as blocks. */
-function readAsObject(block: BlockStatement, edits: Edits): boolean {
+function returnAsObject(block: BlockStatement, edits: Edits): boolean {
   let inner: Statement | undefined = block;
   let labelled = false;
   while (inner?.type === "LabeledStatement" || (inner?.type === "BlockStatement" && inner.body.length <= 1)) {
@@ -102,5 +98,6 @@ function readAsObject(block: BlockStatement, edits: Edits): boolean {
     if (!members.slice(labelled ? 1 : 0).every(({ type }) => type === "Identifier")) return false;
     edits.dropSemicolon(inner);
   }
+  edits.replace(block.start, block.start, "return");
   return true;
 }

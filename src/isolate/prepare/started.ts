@@ -1,4 +1,5 @@
 import type { AnyNode, ExpressionStatement } from "acorn";
+import { recursive } from "acorn-walk";
 import type { Edits } from "./edits";
 import { type EntryPoints, isFunction } from "./entry-point";
 
@@ -7,51 +8,59 @@ const CHAINS = /^(?:then|catch|finally)$/;
 /** What the program's last value is passed through, if it leaves work running. */
 export const FINISH = "$finish";
 
-/** Which started call's value stands for the program's: the last of the highest rank. */
-const Rank = { noResult: 0, asyncFunction: 1, main: 2 } as const;
+type Work = "main" | "asyncIife" | "other";
 
 /**
  * Keeps the promises that `statements` drop, since a run that ends drops their timers. Returns the code
- * that declares `FINISH`, which waits for them, or "" if there are none.
+ * that declares `FINISH`, which waits for them if it is given no value, or "" if there are none.
  */
 export function keepStarted(
+  program: AnyNode,
   statements: readonly ExpressionStatement[],
   entries: EntryPoints,
   edits: Edits,
 ): string {
-  const names: string[] = [];
-  let result = "";
-  let best: number = Rank.asyncFunction;
-  for (const { expression } of statements) {
+  const calls = statements.flatMap(({ expression }, index) => {
     const voided = expression.type === "UnaryExpression" && expression.operator === "void";
-    const rank = rankOf(voided ? expression.argument : expression, entries);
-    if (rank === undefined) continue;
-    const name = `$started${names.length}`;
-    names.push(name);
-    edits.replace(expression.start, expression.start + (voided ? "void".length : 0), `${name}=`);
-    if (rank < best) continue;
-    best = rank;
-    result = `??${name}`;
+    const work = workOf(voided ? expression.argument : expression, entries);
+    return work ? [{ work, voided, start: expression.start, name: `$started${index}` }] : [];
+  });
+  // What runs beside `main`, or beside something that the program awaits, is background and may never end.
+  const mains = calls.filter(({ work }) => work === "main");
+  const lastAwait = lastAwaitIn(program);
+  const kept = mains.length > 0 ? mains : calls.filter(({ start }) => start > lastAwait);
+  if (kept.length === 0) return "";
+
+  for (const { start, voided, name } of kept) {
+    edits.replace(start, start + (voided ? "void".length : 0), `${name}=`);
   }
-  if (names.length === 0) return "";
-  return `;var ${names};function ${FINISH}(last){return Promise.all([last,${names}]).then(([last,${names}])=>last${result})}`;
+  const names = kept.map(({ name }) => name);
+  const waits = names.map((name) => `await ${name};`).join("");
+  const result = kept.findLast(({ work }) => work !== "other")?.name ?? "";
+  return `;var ${names};async function ${FINISH}(last){if(last!==void 0)return last;${waits}return ${result}}`;
 }
 
 /** Undefined unless `node` calls one of the program's functions or ends a chain of promises. */
-function rankOf(node: AnyNode, entries: EntryPoints): number | undefined {
-  if (node.type === "AwaitExpression") {
-    return rankOf(node.argument, entries) === Rank.main ? Rank.main : undefined;
-  }
+function workOf(node: AnyNode, entries: EntryPoints): Work | undefined {
+  if (node.type === "AwaitExpression") return workOf(node.argument, entries) === "main" ? "main" : undefined;
   if (node.type !== "CallExpression") return undefined;
   const { callee } = node;
   if (callee.type === "MemberExpression") {
     const chained = callee.property.type === "Identifier" && CHAINS.test(callee.property.name);
-    return chained ? (rankOf(callee.object, entries) ?? Rank.noResult) : undefined;
+    return chained ? (workOf(callee.object, entries) ?? "other") : undefined;
   }
-  if (callee.type === "Identifier" && callee.name === "main") return Rank.main;
-  const called = isFunction(callee)
-    ? callee
-    : callee.type === "Identifier" && entries.functionNamed(callee.name);
-  if (!called) return undefined;
-  return called.async ? Rank.asyncFunction : Rank.noResult;
+  if (isFunction(callee)) return callee.async ? "asyncIife" : "other";
+  if (callee.type !== "Identifier") return undefined;
+  return callee.name === "main" ? "main" : entries.functionNamed(callee.name) && "other";
+}
+
+function lastAwaitIn(program: AnyNode): number {
+  let last = -1;
+  recursive(program, undefined, {
+    Function() {},
+    AwaitExpression({ start }) {
+      last = Math.max(last, start);
+    },
+  });
+  return last;
 }
