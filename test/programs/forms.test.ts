@@ -109,6 +109,10 @@ const CODE_ON_THE_FENCE = [
   "js n = 1\nn\n",
   "js globalThis.n=1\nn\n",
   "js echo(1)\n",
+  "js await echo(1)\n",
+  "js export default async () => {\n  return 1\n}\n",
+  "js for (const n of [1]) {\n  return n\n}\n",
+  "js try {\n  return 1\n} finally {}\n",
   "js async function main() {\n  return 1\n}\n",
   "js (async () => {\n  return 1\n})()\n",
   "js const s = `a`\nreturn s.length\n",
@@ -129,6 +133,17 @@ const INFO_STRINGS = [
   "ts [a.ts] twoslash",
   "js index.js",
   "js (first try)",
+  "js:src/app/(auth)/page.js",
+  "javascript for the sandbox",
+  "js for (older) engines",
+  "js async",
+  "js (async version)",
+  "js class example",
+  "ts type:module",
+  "js(node)",
+  "js title = a.js",
+  "js filename=src/a.js copy;",
+  "js (runs echo() once)",
 ];
 
 const MAIN_ENDINGS = [
