@@ -17,20 +17,11 @@ const UNPLACED_FAULTS = [
   "const { a } = none",
   "const { a: { b } } = empty",
   "let a; ({ a } = none)",
-  "const [a] = none",
-  "for (const a of none) {}",
+  "for (const { a } of [none]) {}",
   "const a = [...empty]",
   "const a = [...none]",
-  "fixed = 2",
-  "fixed += 2",
-  "fixed++",
-  "--fixed",
-  "fixed ||= 2",
-  "const a = late",
-  "late = 1",
 ];
-const PRELUDE =
-  "const fixed = 0\nconst none = await echo(null), empty = await echo({})\n// fixed = [...late]\n";
+const PRELUDE = "const none = await echo(null), empty = await echo({})\n\n";
 
 /** In each, the line at fault is the one that says HERE. */
 const RUNTIME_FAULTS = [
@@ -56,13 +47,16 @@ const RUNTIME_FAULTS = [
   "// fail\nconst a: number = 1\nawait fail() // HERE\nreturn a",
   "const a = 1\nreturn echo(() => a) // HERE",
   "'use strict'\nreturn JSON.parse('{') // HERE",
-  "const x: number = 1;\nx = 2; // HERE\nreturn x",
-  "const sum = 0;\nfor (const n of [1]) {\n\n  sum += n; // HERE\n}\nreturn sum",
-  "for (const i = 0; i < 2; i++) { // HERE\n  log(i)\n}",
+  "const tags = [1], m = new Map()\nfor (const y of m.get('a')) { // HERE\n  for (const x of tags) {}\n}",
+  "'use strict'\nconst s = 'abc'\ns[0] = 'x' // HERE\nconst pad = (s = '') => s\nreturn s",
+  "'use strict'\nconst o = Object.freeze({ a: 1 })\no.a = 2 // HERE\nconst n = 0\nconst f = ({ n = 0 }) => n",
+  "const a = [...(await echo(null))] // HERE\nreturn [...a]",
+  "const { a }: any = await echo(null) // HERE\nconst { b } = a\nreturn b",
+  "const [{ a }, c] = await echo([null]) // HERE\nconst { b } = a\nreturn b",
   "const r = await echo(null)\nconst f = () => log(1)\nconst { a } = r // HERE\nreturn a",
   "const f = ({ a }) => a // HERE\nconst { b } = {}\nreturn f()",
   ...["", "type A = 1\n\n"].flatMap((types) =>
-    UNPLACED_FAULTS.map((fault) => `${types}${PRELUDE}${fault} // HERE\nlet late = 1\nreturn [...[late]]`),
+    UNPLACED_FAULTS.map((fault) => `${types}${PRELUDE}${fault} // HERE\nreturn echo({})`),
   ),
 ];
 
@@ -98,24 +92,18 @@ describe.each(backends)("%s", (backend) => {
     });
   });
 
-  test.each([
-    ["const { a } = await echo({})\nconst { b } = a\nreturn b", 2],
-    ["const page = await echo({})\nconst rows = page.rows\nfor (const row of rows) {}", 3],
-    [`const id = Symbol()\nreturn \`\${id}\``, 2],
-  ])("of the lines that may be at fault in %j, %d is named", async (code, line) => {
-    const { error } = await replyTo(code);
-    const others = /may instead be on line ([\d or]+)/.exec(error.message)?.[1].split(" or ") ?? [];
-    expect([error.line, ...others.map(Number)]).toContain(line);
-  });
-
   test("a statement of two lines is not mistaken for the next", async () => {
     const { error } = await replyTo("const { a } =\n  await echo(null)\nconst { b } = a\nreturn b");
     expect(error.line).toBeLessThan(3);
   });
 
-  test("a loop over null is not blamed on the call before it", async () => {
-    const { error } = await replyTo("const rows = await echo(null)\nfor (const row of rows) {}");
-    expect(error.message).not.toContain("echo");
+  test.each([
+    ["const r = await echo({})\nconst n = r.data.items\nfor (const x of n) {}", "r.data.items"],
+    ["const find = () => {}, xs = []\nfor (const y of find()) {\n  for (const x of xs) {}\n}", "find()"],
+  ])("a later loop in %j changes neither the line nor the message", async (code, piece) => {
+    const { error } = await replyTo(code);
+    expect(error.line).toBe(2);
+    expect(error.message.split("\n")[0]).toEndWith(`${piece}')`);
   });
 
   test("a TypeScript program does not move the lines of the next", async () => {

@@ -26,21 +26,18 @@ export function explain(
   callees: readonly string[],
   thrownByTool: boolean,
 ): RunError {
-  const lines = code.split(LINE_BREAK);
-  const { error, others } = thrownByTool ? { error: reported, others: [] } : locate(reported, lines);
-  const line = error.line === undefined ? undefined : lines[error.line - 1];
+  const error = thrownByTool ? reported : locate(reported, code);
+  const line = error.line === undefined ? undefined : code.split(LINE_BREAK, error.line)[error.line - 1];
   const fault = faultOf(error, code);
   const source = line && excerpt(line.trim(), fault?.piece ?? "");
   const advice =
     (fault && adviceOn(fault, line?.includes(fault.piece) ? line : code, callees)) ??
     (fault?.about === "variable" ? adviseOnVariable(fault.piece, code) : undefined) ??
     adviseOnSlip({ error, code, line: line ?? "", piece: fault?.piece, callees });
-  const doubt = others.length > 0 && `The fault may instead be on line ${others.join(" or ")}.`;
-  const added = [advice, doubt].filter(Boolean).join(" ");
-  if (!fault && !added && error.kind !== "syntax") return source ? { ...error, source } : error;
+  if (!fault && !advice && error.kind !== "syntax") return source ? { ...error, source } : error;
 
   let { message } = error;
-  if (added) message += `${message.endsWith(".") ? "" : "."} ${added}`;
+  if (advice) message += `${message.endsWith(".") ? "" : "."} ${advice}`;
   return source
     ? { ...error, message: `${message}\nLine ${error.line}: ${source}`, source }
     : { ...error, message };
