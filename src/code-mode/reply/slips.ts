@@ -54,7 +54,7 @@ function adviseOnSyntax({ code, line }: Scene): string | undefined {
 
 function adviseOnType({ error: { message }, code, piece, callees }: Scene): string | undefined {
   if (message === "Attempted to assign to readonly property.") {
-    return "If it is a variable, declare it with `let`, not `const`.";
+    return "If it is a variable, on this line or just below, declare it with `let`, not `const`.";
   }
   if (NOT_ITERABLE.test(message))
     return "The value is not iterable: it may be an object that holds the array, or a promise.";
