@@ -12,9 +12,6 @@ import { rehearse } from "./rehearsal";
 /** The one way into a context. The engine also calls it with each promise that is rejected unhandled. */
 export type Entry = (op: number | object, id: number, payload: unknown) => void;
 
-/** The function that the isolate wraps round this bundle returns it. */
-declare const exported: Entry[];
-
 const globals = globalThis as unknown as Record<string, object>;
 let bindings: Binding[] = [];
 let onTimer: ((id: number) => void) | undefined;
@@ -48,7 +45,7 @@ function install(module: GuestModule): void {
   for (const name in added) define(globals, name, added[name], false);
 }
 
-exported[0] = (op, id, payload) => {
+const entry: Entry = (op, id, payload) => {
   if (typeof op === "object") noteUnhandled(op, id);
   else if (op >= Op.Resolve && op <= Op.Reject) deliver(op, id, payload as string);
   else if (op === Op.Start) start(payload as never);
@@ -59,3 +56,5 @@ exported[0] = (op, id, payload) => {
   else if (op === Op.State) restoreState(payload as string);
   else if (op === Op.Module) (payload as (install: unknown) => void)(install);
 };
+
+export default entry;

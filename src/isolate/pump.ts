@@ -166,7 +166,7 @@ export class Pump {
       case Op.State:
         return this.#context.send(op, id, text);
       case Op.Module: {
-        const body = `"use strict";const module={exports:{}},{exports}=module;${this.#bundles.get(text)}\narguments[0](module.exports.default)`;
+        const body = `"use strict";const provide=arguments[0];${this.#bundles.get(text)}`;
         return this.#context.sendFunction(op, body, text);
       }
       case Op.Tape:
@@ -207,11 +207,11 @@ export class Pump {
     if (this.#prepare) return this.#prepare;
     this.#link.send(Op.NeedParser);
     this.#keepBundle(this.#link.receive(true).text);
-    const module = { exports: {} as { default: typeof prepare } };
-    new Function("module", "exports", this.#bundles.get(PARSER_BUNDLE) as string)(module, module.exports);
+    new Function("provide", this.#bundles.get(PARSER_BUNDLE) as string)((parser: typeof prepare) => {
+      this.#prepare = parser;
+    });
     this.#bundles.delete(PARSER_BUNDLE);
-    this.#prepare = module.exports.default;
-    return this.#prepare;
+    return this.#parser();
   }
 
   /** Nothing is left to wait for. False if asking for the outcome set more work going. */

@@ -5,10 +5,15 @@ const PATHS: Record<string, string> = {
   [RUNTIME_BUNDLE]: "guest/runtime.ts",
 };
 
+const ENTRY = `${import.meta.dir}/bundle-entry.js`;
+
 const built = new Map<string, string>();
 const building = new Map<string, Promise<string>>();
 
-/** The runtime, the parser or a guest module as one script, for an isolate that can open no file. Built once, at first use. */
+/**
+ * The runtime, the parser or a guest module as one script, for an isolate that can open no file. The script passes
+ * the file's default export to `provide`. Built once, at first use.
+ */
 export function bundleOf(name: string): string | Promise<string> {
   const known = built.get(name) ?? building.get(name);
   if (known) return known;
@@ -18,11 +23,11 @@ export function bundleOf(name: string): string | Promise<string> {
 }
 
 async function build(name: string): Promise<string> {
-  const path = PATHS[name] ?? `guest/modules/${name}.ts`;
+  const path = JSON.stringify(`${import.meta.dir}/../${PATHS[name] ?? `guest/modules/${name}.ts`}`);
   const { outputs } = await Bun.build({
-    entrypoints: [`${import.meta.dir}/../${path}`],
-    // The runtime exports nothing, and every context would pay for the code that makes `exports`.
-    format: name === RUNTIME_BUNDLE ? "esm" : "cjs",
+    entrypoints: [ENTRY],
+    // Every context would pay for the code that makes a CommonJS `exports`.
+    files: { [ENTRY]: `import exported from ${path}; provide(exported);` },
     minify: { whitespace: true, syntax: true },
   });
   const text = await (outputs[0] as Blob).text();
