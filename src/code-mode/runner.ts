@@ -206,8 +206,8 @@ export class Runner {
     session: SessionSnapshot | undefined,
     report: Report,
   ): Promise<void> {
-    if (session && state !== undefined && !report.error && !(await journal?.claim())) {
-      report.error = await this.#save(session, state);
+    if (session && state !== undefined && !report.error && !(await journal?.noteSave())) {
+      report.error = await this.#save(session, state, journal?.mayHaveSaved ?? false);
       report.conflicted = report.error?.kind === "busy";
       if (report.error?.kind === "crash") return;
     }
@@ -228,9 +228,9 @@ export class Runner {
     else report.error = outcome;
   }
 
-  #save(session: SessionSnapshot, state: string): Promise<RunError | undefined> {
+  #save(session: SessionSnapshot, state: string, isRetry: boolean): Promise<RunError | undefined> {
     return this.sessions
-      .save(session, state)
+      .save(session, state, isRetry)
       .catch((error: Error) =>
         runError("crash", `The program ran, but the store failed to save \`state\`: ${error.message}`),
       );

@@ -20,7 +20,8 @@ export type JournalEvent =
   | [type: "image", attachment: Attachment]
   | [type: "fire", timer: number]
   | [type: "tape", readings: string]
-  | [type: "pause"];
+  | [type: "pause"]
+  | [type: "save"];
 
 export function checkFormat(what: string, version: number): void {
   if (version === FORMAT_VERSION) return;

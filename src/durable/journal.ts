@@ -26,6 +26,8 @@ export class Journal {
   /** Set while a stored run is catching up with its journal. */
   replay: Replay | undefined;
   readonly tape: string;
+  /** An earlier resume got as far as saving `state`. */
+  readonly mayHaveSaved: boolean;
   readonly #store: RunStore;
   readonly #lifetimeMs: number;
   readonly #approvals: Map<number, Approval>;
@@ -41,6 +43,7 @@ export class Journal {
     this.#lifetimeMs = lifetimeMs;
     this.replay = replay;
     this.tape = replay?.tape.join(",") ?? "";
+    this.mayHaveSaved = replay?.mayHaveSaved ?? false;
     this.#approvals = replay?.approvals ?? new Map();
     this.#fingerprinted = new Set(replay?.fingerprints.keys());
   }
@@ -149,9 +152,11 @@ export class Journal {
     return (await this.commit(listed)) ?? { runId: this.#runId as string, approvals: readApprovals(listed) };
   }
 
-  /** Of two resumes, only one gets past this. A run that is not in the store needs no claim. */
-  claim(): Promise<RunError | undefined> | undefined {
-    return this.#storedEntries === 0 || this.replay ? undefined : this.commit();
+  /** Comes before `state` is saved. It fails if the run was cancelled, or another resume went ahead. */
+  noteSave(): Promise<RunError | undefined> | undefined {
+    if (this.#storedEntries === 0) return undefined;
+    this.#unwritten.push(["save"]);
+    return this.commit();
   }
 
   /** The run is over. One that never got past its replay stays in the store, to be resumed again. */

@@ -8,29 +8,36 @@ export function mergeState(
   mine: string,
   theirs: string,
   limits: ValueLimits,
+  isRetry: boolean,
 ): string | { conflict: string } {
   const [before, ours, other] = [base, mine, theirs].map(
     (text) => new Map(Object.entries(decode(text) as object)),
   ) as [State, State, State];
-  const textOf = (state: State, keys: string[]): string =>
+  const textOf = (state: State, key: string): string | undefined =>
+    state.has(key) ? encode(state.get(key), "state", limits) : undefined;
+  const keys = [...new Set([...other.keys(), ...ours.keys(), ...before.keys()])];
+  const [ourKeys, otherKeys] = [new Set<string>(), new Set<string>()];
+  for (const key of keys) {
+    const [original, ourText, otherText] = [before, ours, other].map((state) => textOf(state, key));
+    if (otherText !== original) otherKeys.add(key);
+    // Unless it is this run's own earlier write, even an equal value conflicts: two runs that add 1 write the same.
+    if (ourText === original || (isRetry && ourText === otherText)) continue;
+    if (otherKeys.has(key)) return { conflict: key };
+    ourKeys.add(key);
+  }
+
+  // A changed key may share objects with an unchanged one, so those come from the side that needs them.
+  const textOfAll = (state: State, some: string[]): string =>
     encode(
-      Object.fromEntries(keys.filter((key) => state.has(key)).map((key) => [key, state.get(key)])),
+      Object.fromEntries(some.filter((key) => state.has(key)).map((key) => [key, state.get(key)])),
       "state",
       limits,
     );
-  const keys = [...new Set([...other.keys(), ...ours.keys(), ...before.keys()])];
-  const changesIn = (state: State): Set<string> =>
-    new Set(keys.filter((key) => textOf(state, [key]) !== textOf(before, [key])));
-  const [ourKeys, otherKeys] = [changesIn(ours), changesIn(other)];
-  // Even equal new values conflict: two runs that each add 1 write the same number.
-  const [conflict] = ourKeys.intersection(otherKeys);
-  if (conflict !== undefined) return { conflict };
-
-  // A changed key may share objects with an unchanged one, so those come from the side that needs them.
   const notOurs = keys.filter((key) => !ourKeys.has(key));
   const merged = patched(ours, other, otherKeys);
-  const keepsTheirSharing = textOf(merged, notOurs) === textOf(other, notOurs);
-  return textOf(keepsTheirSharing ? merged : patched(other, ours, ourKeys), keys);
+  // JSON shares nothing.
+  const keepsTheirSharing = theirs[0] === "{" || textOfAll(merged, notOurs) === textOfAll(other, notOurs);
+  return textOfAll(keepsTheirSharing ? merged : patched(other, ours, ourKeys), keys);
 }
 
 function patched(state: State, source: State, keys: Set<string>): State {

@@ -81,7 +81,11 @@ export class Sessions {
    * Saves what a run changed since `base`. Another process, or a run during a pause, may have written meanwhile.
    * An error of kind `busy` is a conflict with such a write.
    */
-  async save(base: SessionSnapshot | OpenSession, state: string): Promise<RunError | undefined> {
+  async save(
+    base: SessionSnapshot | OpenSession,
+    state: string,
+    isRetry: boolean,
+  ): Promise<RunError | undefined> {
     const expiresAt = Date.now() + this.#limits.maxSessionIdleMs;
     let current = "version" in base ? base : await this.open(base.id);
     if (state === base.state && !current.expired) return this.#keepAlive(current, expiresAt);
@@ -90,7 +94,7 @@ export class Sessions {
     for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
       // A pause can outlast its session. The run then brings back the state that it holds.
       const unopposed = current.expired || current.state === base.state;
-      const merged = unopposed ? state : this.#merge(base.state, state, current.state);
+      const merged = unopposed ? state : this.#merge(base.state, state, current.state, isRetry);
       if (typeof merged !== "string") return merged;
       if (await this.#store.writeSession(base.id, current.version, merged, expiresAt)) return undefined;
       current = await this.open(base.id);
@@ -108,10 +112,10 @@ export class Sessions {
       await this.#store.extendSession(session.id, expiresAt);
   }
 
-  #merge(base: string, mine: string, theirs: string): string | RunError {
+  #merge(base: string, mine: string, theirs: string, isRetry: boolean): string | RunError {
     const { maxStateChars, maxValueDepth } = this.#limits;
     try {
-      const merged = mergeState(base, mine, theirs, { maxValueChars: maxStateChars, maxValueDepth });
+      const merged = mergeState(base, mine, theirs, { maxValueChars: maxStateChars, maxValueDepth }, isRetry);
       if (typeof merged === "string") return merged;
       return runError("busy", `${NOT_SAVED} state.${merged.conflict} was changed from elsewhere meanwhile.`);
     } catch (error) {

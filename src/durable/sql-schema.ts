@@ -18,8 +18,12 @@ const MAX_LOCK_WAIT_MS = 10_000;
 const MAX_PAUSE_MS = 8;
 
 /** Waits while another process writes to an SQLite file. SQLite's own wait would hold up the host's thread. */
-export async function onceUnlocked<Rows>(statement: () => PromiseLike<Rows>): Promise<Rows> {
+export async function onceUnlocked<Rows>(
+  statement: () => PromiseLike<Rows>,
+  ahead?: Promise<unknown>,
+): Promise<Rows> {
   const giveUpAt = performance.now() + MAX_LOCK_WAIT_MS;
+  await ahead;
   for (let pauseMs = 1; ; pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS)) {
     try {
       return await statement();

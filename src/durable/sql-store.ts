@@ -24,6 +24,8 @@ export class SqlStore implements RunStore, AsyncDisposable {
   readonly #url: string;
   #sql: SQL | undefined;
   #ready: Promise<void> | undefined;
+  /** SQLite's statements take turns, so that only one of them polls for a lock. */
+  #lastInLine: Promise<unknown> | undefined;
   #sweptAt = 0;
 
   constructor(url: string) {
@@ -130,6 +132,7 @@ export class SqlStore implements RunStore, AsyncDisposable {
   async close(): Promise<void> {
     const sql = this.#sql;
     this.#sql = this.#ready = undefined;
+    await this.#lastInLine;
     await sql?.close();
   }
 
@@ -140,13 +143,19 @@ export class SqlStore implements RunStore, AsyncDisposable {
   async #connect(): Promise<Query> {
     this.#sql ??= new SQL(this.#url, { max: MAX_CONNECTIONS });
     const sql = this.#sql;
-    this.#ready ??= prepareDatabase(sql, this.#url.startsWith("sqlite:")).catch(async (error) => {
+    const isSqlite = this.#url.startsWith("sqlite:");
+    this.#ready ??= prepareDatabase(sql, isSqlite).catch(async (error) => {
       // The database may be back by the next call.
       await this.close();
       throw error;
     });
     await this.#ready;
-    return (text, ...values) => onceUnlocked(() => sql(text, ...values));
+    if (!isSqlite) return sql;
+    return (text, ...values) => {
+      const rows = onceUnlocked(() => sql(text, ...values), this.#lastInLine);
+      this.#lastInLine = rows.catch(() => {});
+      return rows;
+    };
   }
 
   /** Removes what has expired as well, now and then. */

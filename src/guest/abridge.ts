@@ -6,7 +6,10 @@ const MAX_TEXT_CHARS = 1000;
 export function abridge(value: unknown, depth: number): unknown {
   if (typeof value === "string")
     return value.length > MAX_TEXT_CHARS ? `${value.slice(0, MAX_TEXT_CHARS)}…` : value;
-  if (typeof value !== "object" || value === null || value instanceof Date) return value;
+  if (typeof value !== "object" || value === null || value instanceof RegExp) return value;
+  if (value instanceof Error) return abridge(`${value}`, depth);
+  // A date or a URL.
+  if ("toJSON" in value && Object.keys(value).length === 0) return value;
   if (depth === MAX_DEPTH) return "…";
   const isList =
     Array.isArray(value) || ArrayBuffer.isView(value) || value instanceof Map || value instanceof Set;

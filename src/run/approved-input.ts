@@ -1,5 +1,6 @@
 // What an approver is shown is stored as text, and the call then runs with exactly that.
 import type { Limits } from "../code-mode/limits";
+import { define } from "../wire/builtins";
 import { CodecError, decode, encode } from "../wire/codec";
 
 type Fields = Record<string, unknown>;
@@ -18,16 +19,21 @@ function canCross(value: unknown, limits: Limits): boolean {
   }
 }
 
-/** A part that the schema turned into something that cannot be copied, such as a URL, is shown as it was sent. */
-function shownOf(parsed: unknown, sent: unknown, limits: Limits, seen: Set<unknown> = new Set()): unknown {
-  if (canCross(parsed, limits)) return parsed;
-  if (!isFieldHolder(parsed) || !isFieldHolder(sent) || seen.has(parsed)) return sent;
-  seen.add(parsed);
-  const opaque = Object.keys(parsed).filter((key) => !canCross(parsed[key], limits));
-  if (opaque.length === 0 || !opaque.every((key) => Object.hasOwn(sent, key))) return sent;
-  const shown = (Array.isArray(parsed) ? [...parsed] : { ...parsed }) as Fields;
-  for (const key of opaque) shown[key] = shownOf(parsed[key], sent[key], limits, seen);
-  return shown;
+/** What was sent, with the fields that the schema added. A list stays as sent: the schema may have reordered it. */
+function withDefaults(sent: unknown, parsed: unknown, limits: Limits, seen: Set<unknown>): unknown {
+  if (!isFieldHolder(sent) || Array.isArray(sent) || !isFieldHolder(parsed) || seen.has(sent)) return sent;
+  seen.add(sent);
+  const shown = new Map(Object.entries(sent));
+  for (const [key, value] of Object.entries(parsed)) {
+    if (shown.get(key) !== undefined) shown.set(key, withDefaults(shown.get(key), value, limits, seen));
+    else if (canCross(value, limits)) shown.set(key, value);
+  }
+  return Object.fromEntries(shown);
+}
+
+/** An input of which the schema made something that cannot be copied, such as a URL, is shown as it was sent. */
+function shownOf(parsed: unknown, sent: unknown, limits: Limits): unknown {
+  return canCross(parsed, limits) ? parsed : withDefaults(sent, parsed, limits, new Set());
 }
 
 export function freezeInput(parsed: unknown, sent: unknown, limits: Limits): string {
@@ -44,11 +50,15 @@ export function thawInput(frozen: string, parsed: unknown, sent: unknown, limits
     if (encode(approved, "input", limits) === encode(shown, "input", limits)) return made;
     if (!isFieldHolder(approved) || !isFieldHolder(shown) || !isFieldHolder(made)) return approved;
     seen.add(approved);
-    for (const key of Object.keys(approved))
-      if (Object.hasOwn(shown, key)) approved[key] = restore(approved[key], shown[key], made[key]);
+    for (const key of new Set([...Object.keys(shown), ...Object.keys(made)])) {
+      if (!Object.hasOwn(made, key)) delete approved[key];
+      else if (!Object.hasOwn(shown, key)) define(approved, key, made[key], true);
+      else if (Object.hasOwn(approved, key)) approved[key] = restore(approved[key], shown[key], made[key]);
+    }
     const sameKind = Array.isArray(made) === Array.isArray(approved);
     return sameKind ? Object.setPrototypeOf(approved, Object.getPrototypeOf(made)) : approved;
   }
 
-  return restore(decode(frozen), shownOf(parsed, sent, limits), parsed);
+  const shownNow = shownOf(parsed, sent, limits);
+  return encode(shownNow, "input", limits) === frozen ? parsed : restore(decode(frozen), shownNow, parsed);
 }

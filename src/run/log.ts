@@ -1,6 +1,7 @@
 import { decode } from "../wire/codec";
 
 const CUT = "[log cut: it reached its size limit]";
+const STYLE = /^(?:$|[a-z-]+ ?:)/;
 const LAST_LINES_SHARE = 1 / 8;
 
 /** Reads the values of a `Log` or `Failed` message. */
@@ -25,7 +26,9 @@ function lineOf(values: unknown[], maxChars: number): string {
   const next = (): string => show(values.shift(), maxChars);
   const fill = (mark: string): string => {
     if (mark === "%%") return "%";
-    if (values.length === 0) return mark;
+    // `%c` is common in URLs and SQL, and takes only a style.
+    if (values.length === 0 || (mark === "%c" && !(typeof values[0] === "string" && STYLE.test(values[0]))))
+      return mark;
     const text = next();
     return mark === "%c" ? "" : text;
   };

@@ -167,16 +167,16 @@ describe.each(backends)("replay on %s", (backend) => {
       description: "Sends.",
       parameters: z.object({
         key: z.string().default(() => crypto.randomUUID()),
-        to: z.array(z.string().transform((text) => new URL(text))),
+        to: z.array(z.string().transform((text) => new URL(text))).transform((urls) => urls.slice(1)),
         body: z.string().transform((text) => Buffer.from(text)),
       }),
       needsApproval: true,
       handler: ({ key, to, body }) => [key, to[0].host, body.toString()],
     });
     const { tool } = host({ tools: { send } });
-    const paused = await tool.run('return await send({ to: ["https://a.example/"], body: "hi" })');
+    const paused = await tool.run('return await send({ to: ["a:b", "https://a.example/"], body: "hi" })');
     const { key, to } = paused.paused.approvals[0].input;
-    expect([typeof key, to]).toEqual(["string", ["https://a.example/"]]);
+    expect([typeof key, to]).toEqual(["string", ["a:b", "https://a.example/"]]);
     expect((await approveAll(tool, paused)).result).toEqual([key, "a.example", "hi"]);
   });
 

@@ -62,9 +62,11 @@ describe.each(backends)("limits on %s", (backend) => {
 
   test("a value too large to log shows its start", async () => {
     const code = `const rows = Array.from({ length: 50000 }, (_, id) => ({ id, note: "some words about it" }));
-      log({ status: 200, body: "x".repeat(2e6), rows }); return 1`;
+      log({ error: new Error("no"), url: new URL("a:b"), body: "x".repeat(2e6), rows }); return 1`;
     const [line] = (await make().run(code)).log;
-    expect(line).toMatch(/^\{"status":200,"body":"x+…","rows":\[\{"id":0,.*"…\[more\]"\]\}$/);
+    expect(line).toMatch(
+      /^\{"error":"Error: no","url":"a:b","body":"x+…","rows":\[\{"id":0,.*"…\[more\]"\]\}$/,
+    );
   });
 
   test("the log is cut at its limit, and says so", async () => {

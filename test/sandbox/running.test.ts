@@ -97,8 +97,8 @@ describe.each(backends)("running programs on %s", (backend) => {
 
   test("each format mark takes its own argument", async () => {
     const code =
-      'log("%cTotal: %d", "color: red", 5); log("%j %s", { a: 1 }, "b"); log("%d%% of %s", 50, "rows"); log("5%%")';
-    expect((await tool.run(code)).log).toEqual(["Total: 5", '{"a":1} b', "50% of rows", "5%%"]);
+      'log("%cTotal: %d", "color: red", 5); log("%j %s", { a: 1 }, "b"); log("%d%% of %s", 50, "rows"); log("5%%"); log("caf%c3", 404)';
+    expect((await tool.run(code)).log).toEqual(["Total: 5", '{"a":1} b', "50% of rows", "5%%", "caf%c3 404"]);
   });
 
   test("the model sees an array that was used as a table, and a boxed value", async () => {

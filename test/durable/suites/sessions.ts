@@ -1,5 +1,5 @@
 import { afterEach, expect, setSystemTime, spyOn, test } from "bun:test";
-import { kindOf, resultOf, sandboxes } from "../../support/sandbox";
+import { kindOf, resultOf, sandboxes, until } from "../../support/sandbox";
 import { approveAll, bank, gate } from "../support";
 
 const DAY_MS = 24 * 3_600_000;
@@ -117,14 +117,25 @@ export function sharedSessionSuite(db) {
     }
   });
 
-  test("a resume that cannot save its state leaves the run to be resumed again", async () => {
+  test.each(["writeSession", "deleteRun"])("a resume whose %s fails can be tried again", async (method) => {
     const [store, { ran, tools }, session] = [db.store(), bank(), newSession()];
     const tool = sandbox({ store, tools });
     const paused = await tool.run("state.receipt = await pay(1); return 1", session);
-    spyOn(store, "writeSession").mockRejectedValueOnce(new Error("disk full"));
+    spyOn(store, method).mockRejectedValueOnce(new Error("disk full"));
     expect((await approveAll(tool, paused)).error.message).toContain("disk full");
     expect((await approveAll(tool, paused)).ok).toBe(true);
     expect([await resultOf(tool, "return state.receipt", session), ran]).toEqual(["paid 1", ["pay 1"]]);
+  });
+
+  test("a resume that is cancelled after its last call saves no state", async () => {
+    const [store, session] = [db.store(), newSession()];
+    const tool = sandbox({ store, tools: bank().tools });
+    const code = "state.receipt = await pay(1); await new Promise((done) => setTimeout(done, 500)); return 1";
+    const paused = await tool.run(code, session);
+    const resuming = approveAll(tool, paused);
+    await until(async () => (await store.readRun(paused.paused.runId)).join().includes("paid 1"));
+    expect([await tool.cancel(paused.paused.runId), (await resuming).error?.kind]).toEqual([true, "busy"]);
+    expect(await resultOf(tool, "return state", session)).toEqual({});
   });
 
   test("a conflict on one key fails the later run, and does not run its tool again", async () => {
