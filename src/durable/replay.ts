@@ -59,6 +59,7 @@ export class Replay {
   redeliver(deliver: (op: number, id: number, text: string) => void, trace: Trace): void {
     for (const [op, id, text] of this.#deliveries) deliver(op, id, text);
     trace.attachments.push(...this.#attachments);
+    trace.hasRunHandler ||= this.calls.some(({ result }) => result);
   }
 
   /** Whether the timer that the program just set is among those sent again. */
@@ -81,12 +82,7 @@ export class Replay {
     const { value, durationMs, error } = recorded.result;
     call.stage = "done";
     Object.assign(call.record, { durationMs, ok: error === null }, error === null ? {} : { error });
-    if (error !== null) return undefined;
-    call.returned = {
-      get value() {
-        return decode(value);
-      },
-    };
+    if (error === null) call.returned = { encoded: value };
     return undefined;
   }
 

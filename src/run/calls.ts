@@ -146,6 +146,7 @@ export class Calls {
   #invoke(call: Call): void {
     if (this.#owner.ended) return;
     const { tool } = call.entry;
+    this.#trace.hasRunHandler = true;
     this.#trace.start(call);
     try {
       const returned = isSchemaTool(tool)
@@ -189,7 +190,7 @@ export class Calls {
     }
     if (owner.ended) return;
     this.#settle(call, shortcut?.op ?? Op.Resolve, text, undefined);
-    this.#trace.noteReturned(call, value, shortcut?.chars ?? text.length);
+    this.#trace.noteReturned(call, value, shortcut ? undefined : text);
   }
 
   /** Images leave the result, and become the run's attachments. */

@@ -1,4 +1,5 @@
 import { decode } from "../wire/codec";
+import { messageWithReasons } from "../wire/reasons";
 
 const CUT = "[log cut: it reached its size limit]";
 const STYLE = /^(?:$|[a-z-]+ ?:)/;
@@ -14,7 +15,7 @@ export function show(value: unknown, maxChars: number): string {
   if (typeof value === "string") return value;
   if (typeof value !== "object" || value === null)
     return typeof value === "bigint" ? `${value}n` : String(value);
-  if (value instanceof Error) return `${value.name}: ${value.message}`;
+  if (value instanceof Error) return `${value.name}: ${messageWithReasons(value, value.message)}`;
   return (require("../code-mode/reply/show") as typeof import("../code-mode/reply/show")).showValue(
     value,
     maxChars,

@@ -261,6 +261,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
     const diverged = this.journal?.noteCall(call, text);
     if (diverged) this.stop(diverged);
     else if (!this.journal?.replay) this.#calls.admit(call);
+    this.trace.detachArguments(call, text);
     if (!this.hasNoCallOpen) this.#noteWaiting();
   }
 

@@ -1,5 +1,6 @@
 import type { Attachment, RunEvent, ToolCall } from "../code-mode/types";
 import type { CatalogEntry } from "../tools/types";
+import { decode } from "../wire/codec";
 
 export interface Call {
   readonly id: number;
@@ -8,14 +9,15 @@ export interface Call {
   stage: "queued" | "approval" | "running" | "done";
   input: unknown;
   startedAt: number;
-  /** For the model's text, should the run fail: a small result as it is, a large one's shape. */
-  returned: { value: unknown } | { shape: string } | undefined;
+  /** For the model's text, should the run fail: a small result's text, or else its shape. */
+  returned: { encoded: string } | { shape: string } | undefined;
 }
 
 type WithoutRunId<Event> = Event extends unknown ? Omit<Event, "runId"> : never;
 export type Emit = (event: WithoutRunId<RunEvent>) => void;
 
 const MAX_KEPT_RESULT_CHARS = 2048;
+const MAX_COPIED_ARGUMENT_CHARS = 2 ** 14;
 export const UNKNOWN_OUTCOME = "Unknown outcome: the call had started, and the run ended before it did.";
 
 function shapeOf(value: unknown): string {
@@ -26,6 +28,8 @@ function shapeOf(value: unknown): string {
 export class Trace {
   readonly calls: Call[] = [];
   readonly attachments: Attachment[] = [];
+  /** False while every call was refused or is still waiting. */
+  hasRunHandler = false;
   readonly #emit: Emit | undefined;
 
   constructor(emit: Emit | undefined) {
@@ -63,8 +67,21 @@ export class Trace {
     this.#emit?.({ type: "call-end", callId: call.id, call: call.record });
   }
 
-  noteReturned(call: Call, value: unknown, chars: number): void {
-    call.returned = chars <= MAX_KEPT_RESULT_CHARS ? { value } : { shape: shapeOf(value) };
+  /** The value itself is not kept, since the host may go on to change it. */
+  noteReturned(call: Call, value: unknown, encoded: string | undefined): void {
+    const isSmall = encoded !== undefined && encoded.length <= MAX_KEPT_RESULT_CHARS;
+    call.returned = isSmall ? { encoded } : { shape: shapeOf(value) };
+  }
+
+  /** Gives the record arguments of its own, as the handler may change those that it has. A large copy is made on demand. */
+  detachArguments({ record }: Call, encoded: string): void {
+    if (encoded.length <= MAX_COPIED_ARGUMENT_CHARS) {
+      if (record.args.some((arg) => typeof arg === "object")) record.args = decode(encoded) as unknown[];
+      return;
+    }
+    const keep = (value: unknown): unknown =>
+      Object.defineProperty(record, "args", { value, writable: true }).args;
+    Object.defineProperty(record, "args", { get: () => keep(decode(encoded)), set: keep });
   }
 
   /** Such as `a, b (3 calls)`. */
@@ -99,7 +116,7 @@ export class Trace {
     const returns = new Map(this.calls.map(({ record, returned }) => [record, returned]));
     return (record) => {
       const returned = returns.get(record);
-      return returned && ("shape" in returned ? returned.shape : shapeOf(returned.value));
+      return returned && ("shape" in returned ? returned.shape : shapeOf(decode(returned.encoded)));
     };
   }
 }

@@ -9,11 +9,10 @@ export type Rest = [path: string[], value: unknown];
 
 type Fields = Record<string, unknown>;
 
-/** The message that ends a result, and the length of all its texts. */
+/** The message that ends a result. */
 export interface Shortcut {
   op: number;
   text: string;
-  chars: number;
 }
 
 /** JSON writes a character as six at most. */
@@ -34,7 +33,7 @@ export function takeShortcut(
 ): Shortcut | undefined {
   if (typeof value !== "string") return sendPortions(value, limits, sendPortion);
   const fits = (value.length + 1) * MAX_ESCAPE_CHARS <= limits.maxValueChars;
-  return fits && value.isWellFormed() ? { op: Op.Text, text: value, chars: value.length } : undefined;
+  return fits && value.isWellFormed() ? { op: Op.Text, text: value } : undefined;
 }
 
 /**
@@ -81,7 +80,7 @@ function sendPortions(
   chars += text.length;
   if (chars > limits.maxValueChars) return undefined;
   for (const checked of held) send(checked);
-  return { op: Op.Rest, text, chars };
+  return { op: Op.Rest, text };
 }
 
 function pathToLongList(value: unknown, budget: { fields: number }): string[] | undefined {

@@ -123,6 +123,26 @@ describe.each(backends)("running programs on %s", (backend) => {
     );
   });
 
+  test("a logged AggregateError gives its reasons", async () => {
+    const { log } = await tool.run("log(await Promise.any([fail()]).catch((error) => error)); return 1");
+    expect(log[0]).toMatch(/^AggregateError: .*boom$/);
+  });
+
+  test.each([1, 2e4])(
+    "the trace keeps arguments of %d characters and a shape, though a handler changes both",
+    async (size) => {
+      const cart = [{ sku: "a" }];
+      const empty = (order) => {
+        cart.length = 0;
+        delete order.note;
+      };
+      const shop = make({ tools: { cart: plain(() => cart), empty: plain(empty) } });
+      const run = await shop.run(`await cart(); await empty({ note: "x".repeat(${size}) }); throw 1`);
+      expect(run.toolCalls[1].args).toEqual([{ note: "x".repeat(size) }]);
+      expect(JSON.parse(shop.reply(run)).calls[0].returned).toBe("{ sku: string }[]");
+    },
+  );
+
   test("a tool's own bug stays on the line of its call", async () => {
     const buggy = make({ tools: { spread: plain((value) => [...value]) } });
     const { error } = await buggy.run("const a = await spread({});\nreturn [...a]");
