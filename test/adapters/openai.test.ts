@@ -1,10 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { RunState, run } from "@openai/agents";
 import { ToolSearch } from "../../src";
-import { chatTools } from "../../src/adapters/openai";
+import { chatTools, responsesTools } from "../../src/adapters/openai";
 import { agentsTools } from "../../src/adapters/openai-agents";
 import { sandboxes } from "../support/sandbox";
-import { agentFor, converse, modelWith, openAiClient, program, sdks, search } from "./sdks";
+import { agentFor, callFound, converse, modelWith, openAiClient, program, sdks, search } from "./sdks";
 import { payments, screenshot, tool } from "./tools";
 
 const whoami = tool("whoami", (_input, { context }) => context);
@@ -40,10 +40,21 @@ describe("runTools", () => {
     async (misplaced) => {
       const tools = chatTools({ tool_search: new ToolSearch([tool("purge", () => "ran")]) });
       const turn = [{ name: "call_tool", input: { name: "purge", ...misplaced } }];
-      const { reply } = await converse(sdks.runTools, tools, [turn]);
+      const { reply } = await converse(sdks.runTools, tools, [search("purge"), turn]);
       expect(reply().error.message).toContain('parameters in "input"');
     },
   );
+
+  test("tools made anew can call what the history has found, and nothing else", async () => {
+    const newTools = () =>
+      chatTools({ tool_search: new ToolSearch([tool("get.user", () => "Ada"), whoami]) });
+    const first = await converse(sdks.runTools, newTools(), [search("get.user")]);
+    const turn = [first.reply().tools[0].name, "whoami"].flatMap((name) =>
+      callFound(sdks.runTools, name, {}),
+    );
+    const { results } = await converse(sdks.runTools, newTools(), [turn], { messages: first.body.messages });
+    expect(results.slice(1).map((text) => JSON.parse(text).ok)).toEqual([true, false]);
+  });
 
   test("call_tool reaches only the search's tools", async () => {
     const tools = chatTools({ whoami, tool_search: new ToolSearch([screenshot]) });
@@ -52,6 +63,14 @@ describe("runTools", () => {
     ]);
     expect(reply().error.message).toContain("no tool named whoami");
   });
+});
+
+test("responsesTools made anew answers a call to a tool that was promoted again", async () => {
+  const restored = new ToolSearch([whoami]);
+  const tools = responsesTools({ tool_search: restored }, { context: "u1" });
+  restored.promote("whoami");
+  const output = [{ type: "function_call", name: "whoami", arguments: "{}", call_id: "a" }];
+  expect(JSON.parse((await tools.answer({ output }))[0].output).result).toBe("u1");
 });
 
 describe("the Agents SDK", () => {

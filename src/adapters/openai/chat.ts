@@ -4,10 +4,12 @@ import type { ChatCompletionRunner } from "openai/resources/chat/completions";
 import type { Attachment, ModelReply } from "../../code-mode/types";
 import { agentTools } from "../common/agent-tools";
 import { dataUrlOf, resumedAnswer } from "../common/answer";
-import type { AdapterOptions, AgentTool, ToolSources } from "../common/types";
-import { callWithJson, refusal } from "./call";
+import type { AdapterOptions, AgentTool, Answer, SdkCall, ToolSources } from "../common/types";
+import { callWithJson, notLoaded, refusal } from "./call";
 
-type ChatTool = Pick<AgentTool, "name" | "description" | "inputSchema" | "call">;
+type ChatTool = Pick<AgentTool, "name" | "description" | "inputSchema"> & {
+  call(input: unknown, call: SdkCall, history: ChatCompletionMessageParam[]): Promise<Answer>;
+};
 type Runner = Pick<ChatCompletionRunner<unknown>, "messages"> & {
   on(event: "message", listener: (message: ChatCompletionMessageParam) => void): unknown;
   off(event: "message", listener: (message: ChatCompletionMessageParam) => void): unknown;
@@ -22,7 +24,7 @@ export function chatTools<Context = unknown>(
 ): RunnableToolFunctionWithoutParse[] {
   const all = agentTools(sources, options);
   const deferred = new Map(all.filter(({ role }) => role === "deferred").map((tool) => [tool.name, tool]));
-  const tools = all
+  const tools: ChatTool[] = all
     .filter(({ role }) => role !== "deferred")
     .map((tool) => (tool.role === "search" ? showingSchemas(tool, deferred) : tool));
   if (deferred.size > 0) {
@@ -37,10 +39,8 @@ export function chatTools<Context = unknown>(
       description: tool.description,
       parameters: tool.inputSchema(),
       async function(json, runner, context) {
-        const { text, images } = await callWithJson(tool, json, {
-          signal: runner.controller.signal,
-          context,
-        });
+        const call: SdkCall = { signal: runner.controller.signal, context };
+        const { text, images } = await callWithJson(json, (input) => tool.call(input, call, runner.messages));
         if (images.length > 0) showAfterResults(runner, tool.name, images);
         return text;
       },
@@ -80,10 +80,11 @@ function dispatcher(deferred: Map<string, AgentTool>): ChatTool {
       },
       required: ["name"],
     }),
-    async call(request, call) {
+    async call(request, call, history) {
       const { name, input, ...others } = Object(request);
       const tool = deferred.get(name);
       if (!tool) return refusal(`There is no tool named ${name}. Search for one.`);
+      if (!tool.isLoaded() && !wasFound(name, history)) return notLoaded(name);
       const [stray] = Object.keys(others);
       if (stray === undefined) return tool.call(input ?? {}, call);
       return refusal(
@@ -91,6 +92,15 @@ function dispatcher(deferred: Map<string, AgentTool>): ChatTool {
       );
     },
   };
+}
+
+/** Tools that are made anew for a stored conversation have only its search results to go by. */
+function wasFound(name: string, history: ChatCompletionMessageParam[]): boolean {
+  return history.some(({ role, content }) => {
+    if (role !== "tool") return false;
+    const text = typeof content === "string" ? content : content.map((part) => part.text).join("");
+    return text.startsWith('{"matched":') && text.includes(`{"name":"${name}","description":`);
+  });
 }
 
 /** A tool message holds only text, and nothing may come between a turn's calls and their results. */

@@ -8,7 +8,7 @@ import type { ModelReply } from "../../code-mode/types";
 import { agentTools } from "../common/agent-tools";
 import { dataUrlOf, resumedAnswer } from "../common/answer";
 import type { AdapterOptions, AgentTool, Answer, ToolSources } from "../common/types";
-import { callWithJson, refusal } from "./call";
+import { callWithJson, notLoaded, refusal } from "./call";
 
 export interface ResponsesTools {
   /** The `tools` of the next request. A search adds at their end, which keeps the start cached. */
@@ -28,6 +28,11 @@ export function responsesTools<Context = unknown>(
   const tools = agentTools(sources, options);
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   const loaded = new Set<AgentTool>();
+  async function answerCall(name: string, json: string, signal: AbortSignal | undefined): Promise<Answer> {
+    const tool = byName.get(name);
+    if (!tool) return refusal(`There is no tool named ${name}.`);
+    return tool.isLoaded() ? callWithJson(json, (input) => tool.call(input, { signal })) : notLoaded(name);
+  }
   return {
     definitions() {
       for (const tool of tools) if (tool.isLoaded()) loaded.add(tool);
@@ -45,10 +50,7 @@ export function responsesTools<Context = unknown>(
         output
           .filter((item) => item.type === "function_call")
           .map(async ({ name, call_id, arguments: json }) => {
-            const tool = byName.get(name);
-            const answer = tool
-              ? await callWithJson(tool, json, { signal })
-              : refusal(`There is no tool named ${name}.`);
+            const answer = await answerCall(name, json, signal);
             const output = answer.images.length > 0 ? partsOf(answer) : answer.text;
             return { type: "function_call_output" as const, call_id, output };
           }),
