@@ -7,8 +7,6 @@ const text = (...texts) => ({ content: texts.map((text) => ({ type: "text", text
 const picture = { type: "image", data: PNG, mimeType: "image/png" };
 const link = { type: "resource_link", uri: "file:///a", name: "a" };
 const embedded = { type: "resource", resource: { uri: "file:///log", text: "disk full" } };
-const file = (mimeType, blob = PNG) => ({ type: "resource", resource: { uri: "file:///a", mimeType, blob } });
-const placeholder = { type: "image", mimeType: "image/png", attached: true };
 
 describe.each(Object.entries(sdks))("results through SDK %s", (_, sdk) => {
   const { connect, use } = resources();
@@ -32,19 +30,6 @@ describe.each(Object.entries(sdks))("results through SDK %s", (_, sdk) => {
     ["structured content wins", { ...text("prose"), structuredContent: { n: 1 } }, { n: 1 }],
     ["no content is null", { content: [] }, null],
     ["other blocks are kept as they are", { content: [link] }, link],
-    ["a PDF keeps its bytes", { content: [file("application/pdf")] }, file("application/pdf")],
-    ["an SVG keeps its source", { content: [file("image/svg+xml")] }, file("image/svg+xml")],
-    ["an image resource keeps its address", { content: [file("image/png")] }, file("image/png", placeholder)],
-    [
-      "an image's copy as a string stays a string",
-      { content: [picture], structuredContent: { shot: PNG } },
-      { shot: "[image attached]", images: [placeholder] },
-    ],
-    [
-      "an image resource does not turn structured content into a list",
-      { content: [file("image/png")], structuredContent: { images: 1 } },
-      { images: 1 },
-    ],
   ])("%s", async (_, result, expected) => {
     const outcome = await run(result);
     expect(outcome.error).toBeUndefined();
@@ -56,16 +41,6 @@ describe.each(Object.entries(sdks))("results through SDK %s", (_, sdk) => {
     ["beside text", { content: [...text("Look").content, picture] }],
     ["beside structured content", { content: [picture], structuredContent: { n: 1 } }],
     ["repeated in structured content", { content: [picture], structuredContent: { content: [picture] } }],
-    ["repeated as a string", { content: [picture], structuredContent: { shots: [PNG] } }],
-    [
-      "repeated as a data URL",
-      { content: [picture], structuredContent: { url: `data:image/png;base64,${PNG}` } },
-    ],
-    ["in a resource", { content: [file("image/png")] }],
-    [
-      "in a repeated resource",
-      { content: [file("image/png")], structuredContent: { file: file("image/png") } },
-    ],
   ])("an image %s is one attachment, and stays out of the text", async (_, result) => {
     const reply = tool.reply(await run(result));
     expect(reply.images).toEqual([picture]);

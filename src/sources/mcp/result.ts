@@ -1,5 +1,4 @@
-import { isRecord } from "../../tools/catalog";
-import { image, type ToolImage } from "../../tools/image";
+import { image, ToolImage } from "../../tools/image";
 
 interface Block {
   type: string;
@@ -7,7 +6,7 @@ interface Block {
   data?: string;
   mimeType?: string;
   uri?: string;
-  resource?: { uri?: string; text?: string; blob?: string; mimeType?: string };
+  resource?: { uri?: string; text?: string };
 }
 
 export interface McpResult {
@@ -37,20 +36,12 @@ function reasonOf(content: Block[], structured: unknown): string {
 
 function valueOfBlock(block: Block): unknown {
   if (block.type === "text") return valueOfText(block.text ?? "");
-  const found = imageIn(block);
-  if (!found) return block;
-  return block.resource ? { ...block, resource: { ...block.resource, blob: found } } : found;
-}
-
-function imageIn({ type, data, mimeType, resource }: Block): ToolImage | undefined {
+  if (block.type !== "image") return block;
   try {
-    if (type === "image") return image(data ?? "", mimeType ?? "");
-    // An SVG file is source text, which a program can read and no provider shows.
-    if (!resource?.blob || resource.mimeType === "image/svg+xml") return undefined;
-    return image(resource.blob, resource.mimeType ?? "");
+    return image(block.data ?? "", block.mimeType ?? "");
   } catch {
     // No model would take it as an image, but the call succeeded.
-    return undefined;
+    return block;
   }
 }
 
@@ -72,25 +63,19 @@ function keepLongIntegers(_key: string, value: unknown, context?: { source?: str
 
 /** Puts each image in the place of its copy in the structured value, or else under `images`. */
 function withImages(structured: unknown, content: Block[]): unknown {
-  const hasRoom = isRecord(structured) && !("images" in structured);
   const images = new Map<unknown, ToolImage>();
   for (const block of content) {
-    // A resource is not worth turning the declared value into a list.
-    const found = (hasRoom || block.type === "image") && imageIn(block);
-    if (found) images.set(block.data ?? block.resource?.blob, found);
+    const value = block.type === "image" && valueOfBlock(block);
+    if (value instanceof ToolImage) images.set(block.data, value);
   }
   if (images.size === 0) return structured;
   const unplaced = new Set(images.values());
-  const value = JSON.parse(JSON.stringify(structured), function (this: Block, key: string, part) {
-    if (typeof part === "string") {
-      // A block is replaced whole. Any other copy stays a string, as the tool's type says.
-      const inBlock = this.type === "image" && key === "data" && images.has(part);
-      return !inBlock && images.has(part.replace(/^data:image\/[^,]*,/, "")) ? "[image attached]" : part;
-    }
+  const value = JSON.parse(JSON.stringify(structured), (_key, part) => {
     const found = part?.type === "image" ? images.get(part.data) : undefined;
     if (found) unplaced.delete(found);
     return found ?? part;
   });
   if (unplaced.size === 0) return value;
+  const hasRoom = value?.constructor === Object && !("images" in value);
   return hasRoom ? { ...value, images: [...unplaced] } : [value, ...unplaced];
 }
