@@ -264,6 +264,32 @@ describe.each(backends)("%s", (backend) => {
     expect([run.ok, run.toolCalls]).toEqual([false, []]);
   });
 
+  test.each([
+    "Here is the code: ```js\nreturn 1\n```",
+    "Here is the code: ```\r\nreturn 1\r\n```",
+    "```js\nreturn 1\n```That returns 1.",
+    "Here`s the code:\n```js\nreturn 1\n```",
+    "src/*.ts is what I list:\n```js\nreturn 1\n```",
+    "Do this first. ```js\nconst a = 1\n```And then this: ```ts\nreturn a as number\n```",
+  ])("the untidy Markdown %j gives 1", async (code) => {
+    expect(await resultOf(tool, code)).toBe(1);
+  });
+
+  test("untidy Markdown keeps its lines", async () => {
+    const { error } = await tool.run("Here is the code: ```js\nlet a\nlet a\n```Done now.");
+    expect([error.kind, error.line]).toEqual(["syntax", 3]);
+  });
+
+  test.each([
+    "return `Try this:\n```js\nawait echo(2)\n```\n`",
+    "await echo(`Try this: ```js\nawait echo(2)\n```\nand th",
+    "/* Not this:\n```js\nawait echo(2)\n```\n*/\nreturn (",
+    "```js\nawait echo(2)\n```js\nreturn (\n```",
+  ])("the broken program %j is not taken for untidy Markdown", async (code) => {
+    const { error, toolCalls } = await tool.run(code);
+    expect([error?.kind, toolCalls]).toEqual(["syntax", []]);
+  });
+
   test("a program may have 200 exports, and no more", async () => {
     const program = (count) => Array.from({ length: count }, (_, i) => `export let a${i};`).join("\n");
     expect((await tool.run(program(200))).ok).toBe(true);

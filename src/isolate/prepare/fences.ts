@@ -4,8 +4,11 @@ import { lineBreaksOf, ProgramError } from "./program-error";
 import { stripTypes } from "./strip-types";
 
 /** Backticks later on the line make it inline code, unless they are a template in code that follows a tag. */
-const OPENING =
-  /^[^\S\r\n\u2028\u2029]*(`{3,}|~{3,})(?![`~])(?:(?![^`\r\n]*`)|(?=(?:js|ts|javascript|typescript)[ \t](?!.*```)))(.*)/im;
+const FENCE =
+  /[^\S\r\n\u2028\u2029]*(`{3,}|~{3,})(?![`~])(?:(?![^`\r\n]*`)|(?=(?:js|ts|javascript|typescript)[ \t](?!.*```)))(.*)/im;
+const OPENING = new RegExp(`^${FENCE.source}`, "im");
+const LOOSE_OPENING = new RegExp(`(?:^|(?<=:)|(?=\`{3,}\\w+$))${FENCE.source}`, "im");
+const SIGN_OF_CODE = /[=;{]|[\w$]\(|^\s*(?:[`/]|(?:return|throw|await|export)\b)/m;
 const ON_ONE_LINE = /^(\s*)```(?:(?:js|ts|javascript|typescript)[ \t])?(.+)```\s*$/i;
 
 interface Block {
@@ -20,9 +23,20 @@ export function codeInFences(text: string): string {
   if (!first) return text.replace(ON_ONE_LINE, "$1$2");
   if (endsInsideLiteral(text.slice(0, first.index))) return text;
 
-  const blocks = blocksOf(text);
-  // Only a closing fence, after the code.
-  if (!blocks[0]) return text.slice(0, first.index);
+  // With no block, there is only a closing fence, after the code.
+  return codeOf(text, blocksOf(text, false)) ?? text.slice(0, first.index);
+}
+
+/** For a text that does not parse: prose may touch the fences, and may seem to open a literal. */
+export function codeInLooseFences(text: string): string | undefined {
+  const first = LOOSE_OPENING.exec(text);
+  // In a broken program a fence is still data.
+  if (!first || SIGN_OF_CODE.test(text.slice(0, first.index))) return undefined;
+  return codeOf(text, blocksOf(text, true));
+}
+
+function codeOf(text: string, blocks: Block[]): string | undefined {
+  if (!blocks[0]) return undefined;
   // Beside a tagged block, an untagged one is sample output.
   const tagged = blocks.filter(({ tag }) => PROGRAM_TAG.test(tag));
   const chosen = tagged.length > 0 ? tagged : blocks.filter(({ tag }) => tag === "");
@@ -52,15 +66,20 @@ function endsInsideLiteral(before: string): boolean {
   );
 }
 
-function blocksOf(text: string): Block[] {
+function blocksOf(text: string, loose: boolean): Block[] {
   const blocks: Block[] = [];
-  const opening = new RegExp(OPENING, "gim");
+  const opening = new RegExp(loose ? LOOSE_OPENING : OPENING, "gim");
+  // A lone word after a fence is a tag, so that fence closes nothing.
+  const notAfterClosing = loose ? "[`~]|\\w+$" : "\\S";
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const [, fence = "", line = ""] = match;
     const { tag, code } = readFenceLine(line);
     const start = opening.lastIndex - code.length;
     // At the start of a line, or right after the last line of code.
-    const closing = new RegExp(`^[ \\t]*${fence}+(?!\\S)|(?<![\`~\\\\])${fence}\\s*(?![^])`, "gm");
+    const closing = new RegExp(
+      `^[ \\t]*${fence}+(?!${notAfterClosing})|(?<![\`~\\\\])${fence}\\s*(?![^])`,
+      "gm",
+    );
     closing.lastIndex = opening.lastIndex;
     const end = closing.exec(text)?.index;
     if (/\S/.test(text.slice(start, end))) blocks.push({ tag, start, end: end ?? text.length });

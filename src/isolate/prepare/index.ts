@@ -1,8 +1,8 @@
 import { PROGRAM_FRAME } from "../../wire/lines";
 import { MAYBE_IMPORT } from "../as-written";
 import { hasTopLevelReturn } from "../top-level-return";
-import { codeInFences } from "./fences";
-import { toJavaScript } from "./javascript";
+import { codeInFences, codeInLooseFences } from "./fences";
+import { type JavaScript, toJavaScript } from "./javascript";
 import { ProgramError } from "./program-error";
 import { type Stripped, sourceLine } from "./source-line";
 
@@ -17,7 +17,7 @@ let stripped: Stripped | undefined;
 export default function prepare(text: string): Prepared {
   stripped = undefined;
   try {
-    const { code, typeScript, defaultExport } = toJavaScript(codeInFences(text).replace(/^(\s*)#!/, "$1//"));
+    const { code, typeScript, defaultExport } = read(text);
     // Spares most programs a syntax tree, which costs ten times all the rest.
     const complete = !MAYBE_IMPORT.test(code) && hasTopLevelReturn(code);
     const body = complete ? code : withTree().rewrite(code, defaultExport);
@@ -28,6 +28,17 @@ export default function prepare(text: string): Prepared {
     const line = error instanceof ProgramError ? error.line : undefined;
     const { message } = error as Error;
     return { error: { name: "SyntaxError", message, ...(line !== undefined && { line }) } };
+  }
+}
+
+function read(text: string): JavaScript {
+  const parse = (code: string): JavaScript => toJavaScript(code.replace(/^(\s*)#!/, "$1//"));
+  try {
+    return parse(codeInFences(text));
+  } catch (error) {
+    const code = codeInLooseFences(text);
+    if (code === undefined) throw error;
+    return parse(code);
   }
 }
 
