@@ -92,6 +92,23 @@ describe.each(backends)("%s", (backend) => {
     });
   });
 
+  test.each([
+    ["if (true) {\n  log(1);\n}}\n\nconst b = 2;\nreturn b", 3],
+    ["const a: string = '}'\n} // }\n\nreturn a", 2],
+    ["```js\nlog(1)\n};\nreturn 1\n```", 3],
+    ["return 1\n}\n\n", 2],
+  ])("%j has an unmatched brace on line %d", async (code, line) => {
+    const { error } = await replyTo(code);
+    expect(error).toMatchObject({ kind: "syntax", line, message: expect.stringContaining("Unmatched `}`") });
+  });
+
+  test.each(["const a = [{}\n{}]", "log(1) // }\nconst a = [1 2]", "const a = ['}', /}/ 2]"])(
+    "%j lacks a bracket, and has no unmatched brace",
+    async (code) => {
+      expect((await replyTo(code)).error.message).toStartWith('Expected "]"');
+    },
+  );
+
   test("a statement of two lines is not mistaken for the next", async () => {
     const { error } = await replyTo("const { a } =\n  await echo(null)\nconst { b } = a\nreturn b");
     expect(error.line).toBeLessThan(3);

@@ -17,6 +17,7 @@ const MAX_MODULE_STATEMENTS = 200;
 const MAX_GUESSES = 4;
 /** An object literal or a nameless function where a statement begins. */
 const BARE_VALUE = /(?:^|;) ?(?=\{|(?:async\s+)?function\s*\()/gm;
+const UNMATCHED = "Unmatched `}`: there is no `{` left for it to close.";
 const UNBALANCED = "Unexpected end of the program: its brackets do not match, or it was cut short.";
 
 export function toJavaScript(text: string): JavaScript {
@@ -67,6 +68,15 @@ function readBareValue(source: string, fault: Fault): Body {
   }
   const { message, at } = fault;
   if (at === undefined) throw new ProgramError(`${message}.`);
+  const brace = unmatchedBrace(source.slice(0, at));
+  if (brace !== undefined) throw new ProgramError(UNMATCHED, lineAt(source, brace));
   const cutShort = at >= source.length && !message.includes('"*/"');
   throw new ProgramError(cutShort ? UNBALANCED : `${message}.`, lineAt(source, Math.min(at, whole.length)));
+}
+
+/** The transpiler takes such a brace for the end of our wrapper, and stops only at a later token. */
+function unmatchedBrace(beforeFault: string): number | undefined {
+  const parsesUpTo = (end: number): boolean => typeof stripTypes(beforeFault.slice(0, end)) === "string";
+  const braces = [...beforeFault.matchAll(/\}/g)].slice(-MAX_GUESSES);
+  return braces.find(({ index }) => parsesUpTo(index) && !parsesUpTo(index + 1))?.index;
 }
