@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { defineTool } from "../../src";
 import { backends } from "../support/backends";
 import { basicTools, plain, sandboxes } from "../support/sandbox";
 
@@ -230,6 +231,22 @@ describe.each(backends)("%s", (backend) => {
       { name: "fail", ok: false, error: "boom" },
     ]);
     expect(text).not.toMatch(/secret|1234|5678/);
+  });
+
+  test("calls are said to be already made only if a handler ran", async () => {
+    const parameters = { type: "object", properties: { n: { type: "number" } } };
+    const pay = defineTool({ description: "Pay.", parameters, handler: () => 1 });
+    const guarded = make({
+      tools: { pay, wipe: plain(() => 1, { needsApproval: true }) },
+      approve: () => false,
+    });
+    for (const code of ["await pay({ n: '5' })", "await wipe()"]) {
+      const { calls, note } = await replyTo(code, guarded);
+      expect([calls.length, note]).toEqual([1, undefined]);
+    }
+    for (const code of ["await echo(1); await pay({ n: '5' })", "await fail()"]) {
+      expect((await replyTo(code, guarded)).note).toContain("already made");
+    }
   });
 
   test("one write among many tools is still named", async () => {

@@ -9,6 +9,7 @@ export interface ReplyDetails {
   maxChars: number;
   /** The shape of what a call returned. */
   returned(call: ToolCall): string | undefined;
+  hasRunHandler: boolean;
   notes: readonly string[];
 }
 
@@ -33,7 +34,7 @@ export function modelReply(result: RunResult, details: ReplyDetails): ModelReply
   return result.attachments.length === 0 ? text : { text, images: result.attachments };
 }
 
-function replyOf(run: RunResult, { maxChars, returned, notes }: ReplyDetails): Reply {
+function replyOf(run: RunResult, { maxChars, returned, hasRunHandler, notes }: ReplyDetails): Reply {
   const reply: Reply = { ok: run.ok };
   let advice: string | undefined;
   if (run.paused) {
@@ -45,7 +46,7 @@ function replyOf(run: RunResult, { maxChars, returned, notes }: ReplyDetails): R
     if (run.error) reply.error = errorOf(run.error);
     if (!run.ok && run.toolCalls.length > 0) {
       reply.calls = listCalls(run.toolCalls, returned, maxChars / 4);
-      advice = CALLS_RAN;
+      if (hasRunHandler) advice = CALLS_RAN;
     }
   }
   if (run.log.length > 0) reply.log = run.log;
