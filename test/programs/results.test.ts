@@ -39,6 +39,10 @@ describe.each(backends)("%s", (backend) => {
     ["2n ** 64n", "18446744073709551616n"],
     ["[new Date(0), new Date(NaN)]", ["1970-01-01T00:00:00.000Z", "Invalid Date"]],
     ["new RangeError('x', { cause: 1 })", { name: "RangeError", message: "x", cause: 1 }],
+    [
+      "new AggregateError([new Error('a'), 2], 'm')",
+      { name: "AggregateError", message: "m", errors: [{ name: "Error", message: "a" }, 2] },
+    ],
     ["Uint8Array.of(0, 255)", { Uint8Array: [0, 255] }],
     ["Uint8Array.of(7).buffer", { ArrayBuffer: [7] }],
     ["[NaN, -Infinity, /a/g]", ["NaN", "-Infinity", "/a/g"]],

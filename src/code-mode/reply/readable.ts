@@ -73,6 +73,6 @@ function readableError(error: Error): Record<string, unknown> {
     message: error.message,
     ...fields,
     ...(error.cause !== undefined && { cause: error.cause }),
-    ...(error instanceof AggregateError && { errors: error.errors }),
+    ...(Object.hasOwn(error, "errors") && { errors: (error as AggregateError).errors }),
   };
 }
