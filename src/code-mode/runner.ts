@@ -49,10 +49,6 @@ const MAX_NESTING = 4;
 const MAX_RERUN_DELAY_MS = 20;
 const EXPIRED_NOTE =
   "This session's earlier `state` had expired, so it started empty. Fetch what you need again.";
-/** In a function this reads the new, empty variable, so the session's data would seem to be gone. */
-const REDECLARED_STATE = /\bvar\s+state\s*=[\s(]*(?:typeof\s+)?state\b/;
-const STATE_EXISTS =
-  "`var state` hides the session's `state`, which always exists. Use it without declaring it.";
 const DISPOSED = "The run was aborted: this run_code tool has been disposed.";
 const ancestry = new AsyncLocalStorage<Ancestor>();
 
@@ -113,7 +109,6 @@ export class Runner {
   }
 
   async #inSession(id: string, job: Job, reach: Reach): Promise<Report> {
-    if (REDECLARED_STATE.test(job.code)) return { error: runError("syntax", STATE_EXISTS) };
     const { sessions } = this;
     // An inner run would wait for its own outer run. Its changes are merged instead.
     const takesTurn = this.#nesting() === 0;

@@ -22,6 +22,7 @@ class RunState {
   deliveries = 0;
   reportsIdle = false;
   hurried = false;
+  hasState = false;
   wasPrepared = false;
   settled = false;
   concluded = false;
@@ -163,7 +164,9 @@ export class Pump {
   #setUp({ op, id, text }: Message): unknown {
     switch (op) {
       case Op.Bind:
+        return this.#context.send(op, id, text);
       case Op.State:
+        this.#run.hasState = true;
         return this.#context.send(op, id, text);
       case Op.Module: {
         const body = `"use strict";const provide=arguments[0];${this.#bundles.get(text)}`;
@@ -188,9 +191,11 @@ export class Pump {
 
   async #start(code: string): Promise<void> {
     const run = this.#run;
-    if (mayRunAsWritten(code) && (await this.#context.sendFunction(Op.Start, code, PROGRAM_FILE))) return;
+    const checksState = run.hasState && /\bvar\b/.test(code) && /\bstate\b/.test(code);
+    const asWritten = mayRunAsWritten(code) && !(checksState && this.#parser().hidesState(code));
+    if (asWritten && (await this.#context.sendFunction(Op.Start, code, PROGRAM_FILE))) return;
     run.wasPrepared = true;
-    const prepared = this.#parser()(code);
+    const prepared = this.#parser()(code, checksState);
     if ("body" in prepared && (await this.#context.sendFunction(Op.Start, prepared.body, PROGRAM_FILE)))
       return;
     const { name, message, line } = "error" in prepared ? prepared.error : this.#context.syntaxError;

@@ -38,6 +38,32 @@ describe.each(backends)("sessions on %s", (backend) => {
     }
   });
 
+  test("such a declaration is found wherever it stands, but only in a session", async () => {
+    const tool = sandbox();
+    for (const code of [
+      "var a = 1, state = state || {}; return a",
+      "```ts\nvar state: any = state ?? {}\n```",
+      "async function main() { var state = state || {}; return 1 }",
+    ]) {
+      expect((await tool.run(code, { session: "a" })).error?.message).toContain("always exists");
+      expect(await kindOf(tool, code)).toBe("ok");
+    }
+  });
+
+  test("what only looks like such a declaration runs", async () => {
+    const tool = sandbox();
+    for (const code of [
+      "// no need for var state = state || {}\nreturn 1",
+      "return 'var state = state || {}' && 1",
+      "function f(state) { var state = state || {}; return state.n } return f({ n: 1 })",
+      "var state = 0; var a, state = state + 1; return state",
+      "var a, state = (state) => state; return state(1)",
+      "var state = { n: 1, read: () => state.n }; return state.read()",
+    ]) {
+      expect([code, await resultOf(tool, code, { session: "a" })]).toEqual([code, 1]);
+    }
+  });
+
   test("memory is bounded: the least recently used session expires, and the model is told", async () => {
     const tool = sandbox({ limits: { maxSessionMemoryChars: 25_000 } });
     const fill = (session) => resultOf(tool, 'state.s = "x".repeat(10000); return 1', { session });

@@ -8,16 +8,20 @@ import { type Stripped, sourceLine } from "./source-line";
 
 export type Prepared = { body: string } | { error: { name: string; message: string; line?: number } };
 
+const STATE_EXISTS =
+  "`var state` hides the session's `state`, which always exists. Use it without declaring it.";
+
 const withTree = () => require("./rewrite") as typeof import("./rewrite");
 
 /** Set if the last program was TypeScript, whose lines move. An isolate has one program at a time. */
 let stripped: Stripped | undefined;
 
 /** Turns the model's text into the body of a function. None of the text is run. */
-export default function prepare(text: string): Prepared {
+export default function prepare(text: string, checksState: boolean): Prepared {
   stripped = undefined;
   try {
     const { code, typeScript, defaultExport } = read(text);
+    if (checksState && prepare.hidesState(code)) throw new ProgramError(STATE_EXISTS);
     // Spares most programs a syntax tree, which costs ten times all the rest.
     const complete = !MAYBE_IMPORT.test(code) && hasTopLevelReturn(code);
     const body = complete ? code : withTree().rewrite(code, defaultExport);
@@ -41,6 +45,8 @@ function read(text: string): JavaScript {
     return parse(code);
   }
 }
+
+prepare.hidesState = (code: string): boolean => withTree().hidesState(code);
 
 /** Makes the report of a failure in the last prepared program point at the model's own line. */
 prepare.relocate = (report: string, isSyntaxError: boolean): string => {

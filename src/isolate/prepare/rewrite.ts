@@ -12,6 +12,7 @@ import { NO_MODULES } from "../../wire/no-modules";
 import { MAYBE_IMPORT } from "../as-written";
 import { Edits } from "./edits";
 import { EntryPoints } from "./entry-point";
+import { readsEmptyState } from "./hidden-state";
 import { outlineOf } from "./outline";
 import { giveResult } from "./result";
 
@@ -37,6 +38,12 @@ export function rewrite(code: string, defaultExport: string | undefined): string
   if (hasImport) replaceImports(block, edits);
   const ending = returns(block) ? "" : giveResult(block, entries, edits);
   return edits.apply().slice(HEAD.length, -1) + ending;
+}
+
+export function hidesState(code: string): boolean {
+  const source = HEAD + code + TAIL;
+  const tree = treeOf(source, undefined);
+  return tree !== undefined && readsEmptyState(tree.block, source);
 }
 
 export function placeOfSyntaxError(code: string): Position | undefined {
