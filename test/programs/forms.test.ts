@@ -167,6 +167,12 @@ const MAIN_ENDINGS = [
   "export default main; main()",
   "await main(); export default main",
   "export { main }",
+  "function retry() { return main() }",
+  "const retry = () => main()\nfunction again() { return retry() ?? again() }",
+  "function retry() { return main() }\nretry()",
+  "function retry() { return main() }\nconst jobs = { retry }; await jobs.retry()",
+  "function retry() { return main() }\nif (true) retry(); else { const retry = 2 }",
+  "function retry() { return main() }\neval('retry()')",
   "function other() { const main = 2; return main }",
 ];
 
@@ -211,6 +217,8 @@ describe.each(backends)("%s", (backend) => {
     "async function main() { PAD return echo(1) }",
     "async function main() { return echo(1) }\nasync function start() { PAD return main() }\nstart()",
     "async function main() { return echo(1) }\nfunction branch() { PAD return 'main' }",
+    "async function main() { PAD return echo(1).catch(retry) }\nconst retry = () => main()",
+    "const main = () => echo(1), retry = () => main()\nasync function start() { PAD return retry() }\nstart()",
     "const one = () => echo(1)\nasync function run() { PAD return one() }",
     "try { PAD await echo(1) } finally {}",
     "if (true) { PAD if (false) return 2; return echo(1) } 2",

@@ -1,4 +1,4 @@
-import type { AnyNode, BlockStatement, Function as FunctionNode, Statement } from "acorn";
+import type { AnyNode, BlockStatement, Function as FunctionNode, Identifier, Statement } from "acorn";
 import { recursive, simple } from "acorn-walk";
 
 export function isFunction(node: AnyNode | null | undefined): node is AnyNode & FunctionNode {
@@ -43,9 +43,29 @@ export class EntryPoints {
     // In `export default run`, the mention of `run` is no use of it.
     const alias = value?.type === "Identifier" && this.functionNamed(value.name) ? value : undefined;
     const target = alias?.name ?? name;
-    if (this.#usedFunctions(alias).has(target)) return undefined;
-    this.candidates.push(target);
+    const unused = this.#usedFunctions(alias).has(target) ? this.#unusedCallers(target) : [target];
+    if (!unused) return undefined;
+    this.candidates.push(...unused);
     return name;
+  }
+
+  /** The names that lead to `target`, unless code outside the top-level functions mentions one of them. */
+  #unusedCallers(target: string): Set<string> | undefined {
+    const mentions: Identifier[] = [];
+    simple(this.#block, { Identifier: (node) => mentions.push(node) });
+    // `eval` can call anything.
+    const callers = new Set([target, "eval"]);
+    for (const callee of callers) {
+      for (const { start } of mentions.filter(({ name }) => name === callee)) {
+        const owner = this.#values.keys().find((name) => {
+          const own = this.functionNamed(name);
+          return own && own.start <= start && start < own.end;
+        });
+        if (owner === undefined) return undefined;
+        callers.add(owner);
+      }
+    }
+    return callers;
   }
 
   /** In a program that otherwise does nothing, the one function that nothing calls. */
