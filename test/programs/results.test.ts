@@ -54,6 +54,14 @@ describe.each(backends)("%s", (backend) => {
     expect(await replyTo(`return ${expression}`)).toEqual({ ok: true, result });
   });
 
+  test("an image in a large result has its placeholder's shape", async () => {
+    const page = plain(() => ({ text: "x".repeat(5000), shot: image(PIXELS, "image/png") }));
+    const reply = await make({ tools: { page } }).handler({ code: "await page(); throw 1" });
+    expect(JSON.parse(reply.text).calls[0].returned).toBe(
+      "{ text: string, shot: { type: string, mimeType: string, attached: boolean } }",
+    );
+  });
+
   test("a long string is cut, and the host still gets all of it", async () => {
     const code = 'return { s: "a".repeat(1e5), done: true }';
     const { result } = await replyTo(code);

@@ -1,3 +1,4 @@
+import { ToolImage } from "../../tools/image";
 import { clip } from "./clip";
 import { areNumbered, isFieldName } from "./field-names";
 import { isPlainObject, tagOf } from "./readable";
@@ -46,6 +47,7 @@ class Shaper {
     for (const value of values) {
       if (typeof value !== "object" || value === null) others.add(value === null ? "null" : typeof value);
       else if (Array.isArray(value)) arrays.push(value);
+      else if (value instanceof ToolImage) records.push(value.placeholder);
       else if (isPlainObject(value) || tagOf(value) === "Object") records.push(value as Fields);
       else others.add(this.#builtin(value, inner));
     }
