@@ -2,7 +2,7 @@ import { LINE_BREAK } from "../../wire/lines";
 import type { RunError } from "../types";
 import { clip } from "./clip";
 import { locate } from "./fault-line";
-import { adviseOnName, adviseOnVariable, holdsTools } from "./name-advice";
+import { adviseOnAlias, adviseOnName, adviseOnVariable, holdsTools } from "./name-advice";
 import { adviseOnSlip } from "./slips";
 
 const MAX_SOURCE = 160;
@@ -31,7 +31,7 @@ export function explain(
   const fault = faultOf(error, code);
   const source = line && excerpt(line.trim(), fault?.piece ?? "");
   const advice =
-    (fault && adviceOn(fault, line?.includes(fault.piece) ? line : code, callees)) ??
+    (fault && adviceOn(fault, line?.includes(fault.piece) ? line : code, code, callees)) ??
     (fault?.about === "variable" ? adviseOnVariable(fault.piece, code) : undefined) ??
     adviseOnSlip({ error, code, line: line ?? "", piece: fault?.piece, callees });
   if (!fault && !advice && error.kind !== "syntax") return source ? { ...error, source } : error;
@@ -60,14 +60,20 @@ function faultOf({ kind, name, message }: RunError, code: string): Fault | undef
   return name === "TypeError" ? (find("member", BAD_MEMBER) ?? find("other", OTHER_FAULT)) : undefined;
 }
 
-function adviceOn({ about, piece }: Fault, text: string, callees: readonly string[]): string | undefined {
+function adviceOn(
+  { about, piece }: Fault,
+  text: string,
+  code: string,
+  callees: readonly string[],
+): string | undefined {
   if (about === "other") return undefined;
   const root = /^[\p{ID_Continue}$]+/u.exec(piece)?.[0];
-  if (!root || (about === "member" && !holdsTools(root, callees))) return undefined;
+  if (!root) return undefined;
 
   const at = text.search(new RegExp(`(?<![\\w$.])${piece.replace(/[^\w\P{ASCII}]/gu, "\\$&")}(?![\\w$])`));
   const [, access = "", call] = ACCESS.exec(at < 0 ? "" : text.slice(at + root.length)) ?? [];
   const path = root + access.replace(/\?\.|\[["']/g, ".").replace(/["']\]/g, "");
+  if (about === "member" && !holdsTools(root, callees)) return adviseOnAlias(path, code, callees);
   // The tool exists, so the fault lies in what was read from its result.
   if (about === "member" && callees.includes(path)) return undefined;
   return adviseOnName(path, call !== undefined, callees);

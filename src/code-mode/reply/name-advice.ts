@@ -31,6 +31,7 @@ const SUBSTITUTES = new Map([
   ),
 ]);
 
+const ALIAS = /\b(?:const|let|var)\b\s*([\w$]+|\{[^{}]*\})\s*=\s*([\w$]+)(?![\w$]|\s*[.?[(])/g;
 const DECLARED = /(?<=\b(?:const|let|var|function|class)\b)[^=;(\n]+/g;
 
 /** What to write instead of `path`, a dotted name that turned out not to exist. */
@@ -51,6 +52,20 @@ export function adviseOnName(path: string, called: boolean, callees: readonly st
   // A name that is not called is more likely a slip in one of the program's own variables.
   if (!called) return undefined;
   return didYouMean(nearestCallees(path, callees)) ?? SUBSTITUTES.get(root) ?? whereToLook(callees);
+}
+
+/** For a `path` that starts at a variable which holds a namespace, or was destructured from one. */
+export function adviseOnAlias(path: string, code: string, callees: readonly string[]): string | undefined {
+  const [root = "", ...members] = path.split(".");
+  for (const [, target = "", namespace = ""] of code.matchAll(ALIAS)) {
+    const field = target.split(/[{,}]/).find((part) => part.split(":").at(-1)?.trim() === root);
+    if (field === undefined || !holdsTools(namespace, callees)) continue;
+    const keys = target === root ? members : [field.split(":")[0]?.trim(), ...members];
+    const meant = [namespace, ...keys].join(".");
+    // Another variable may have the same name, so only a near miss is worth a word.
+    return callees.includes(meant) ? undefined : didYouMean(nearestCallees(meant, callees));
+  }
+  return undefined;
 }
 
 /** For a missing variable that is no tool. If the program has nothing like it, it may be an earlier run's. */
