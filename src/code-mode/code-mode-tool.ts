@@ -154,16 +154,13 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
   function reply(result: RunResult): ModelReply {
     const report = details.get(result);
     const returned = report?.trace?.shapes() ?? (() => undefined);
-    // A copy of a result has no trace, and a needless warning costs less than a repeated write.
-    const hasRunHandler = report?.trace?.hasRunHandler ?? true;
-    return lazily
-      .reply()
-      .modelReply(result, {
-        maxChars: limits.maxReplyChars,
-        returned,
-        hasRunHandler,
-        notes: report?.notes ?? [],
-      });
+    const hasRunHandler = report?.trace?.hasRunHandler;
+    return lazily.reply().modelReply(result, {
+      maxChars: limits.maxReplyChars,
+      returned,
+      hasRunHandler,
+      notes: report?.notes ?? [],
+    });
   }
 
   const dispose = (): Promise<void> => runner.dispose();

@@ -39,7 +39,7 @@ const cap = fc.oneof(fc.integer({ min: 48, max: 400 }), fc.integer({ min: 400, m
 const replyOf = (run, maxChars) =>
   modelReply(
     { ok: true, log: [], toolCalls: [], attachments: [], ...run },
-    { maxChars, returned: () => "number", hasRunHandler: true, notes: [] },
+    { maxChars, returned: () => "number", notes: [] },
   );
 
 describe("the model's text", () => {

@@ -9,7 +9,8 @@ export interface ReplyDetails {
   maxChars: number;
   /** The shape of what a call returned. */
   returned(call: ToolCall): string | undefined;
-  hasRunHandler: boolean;
+  /** If unknown, one is taken to have run: a needless warning costs less than a repeated write. */
+  hasRunHandler?: boolean | undefined;
   notes: readonly string[];
 }
 
@@ -34,7 +35,7 @@ export function modelReply(result: RunResult, details: ReplyDetails): ModelReply
   return result.attachments.length === 0 ? text : { text, images: result.attachments };
 }
 
-function replyOf(run: RunResult, { maxChars, returned, hasRunHandler, notes }: ReplyDetails): Reply {
+function replyOf(run: RunResult, { maxChars, returned, hasRunHandler = true, notes }: ReplyDetails): Reply {
   const reply: Reply = { ok: run.ok };
   let advice: string | undefined;
   if (run.paused) {

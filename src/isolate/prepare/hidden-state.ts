@@ -12,7 +12,7 @@ export function readsEmptyState(block: BlockStatement, source: string): boolean 
   ancestor(block, {
     Pattern(node, _, path) {
       if (node.type !== "Identifier" || node.name !== "state") return;
-      const scope = path.findLast((outer) => isFunction(outer) || outer.type === "FunctionDeclaration");
+      const scope = path.findLast((outer) => outer.type === "FunctionDeclaration" || isFunction(outer));
       const [declaration, declarator] = path.slice(-3);
       const isVar = declaration?.type === "VariableDeclaration" && declaration.kind === "var";
       const init = isVar && declarator?.type === "VariableDeclarator" && declarator.init;
