@@ -24,22 +24,6 @@ describe.each(Object.entries(sdks))("tool search through %s", (_name, sdk) => {
     expect(reply()).toEqual({ ok: true, result: { city: "Oslo", context: 7 } });
   });
 
-  // Anthropic's runner shows a tool no history, which is all that records what is loaded.
-  test.skipIf(sdk === sdks.toolRunner || sdk === sdks["streaming toolRunner"])(
-    "a tool that no search has found does not run",
-    async () => {
-      const { pay, paid } = payments();
-      const turns = [search("forecasts"), callFound(sdk, "pay", { amount: 1 })];
-      const outcome = await converse(sdk, searching([pay, forecast]), turns).then(
-        ({ results }) => results.at(-1),
-        String,
-      );
-      expect(paid).toEqual([]);
-      // The AI SDK and the Agents SDK refuse in their own words.
-      expect(outcome).toMatch(/Search for it first|unavailable tool|not found/);
-    },
-  );
-
   test("a search that finds nothing loads nothing", async () => {
     const { requests } = await converse(sdk, searching([forecast]), [search("zzzzqq")]);
     expect(requests[1].shown).toEqual(requests[0].shown);
@@ -98,3 +82,19 @@ describe.each(Object.entries(sdks))("tool search through %s", (_name, sdk) => {
     expect(results.map((text) => JSON.parse(text).result)).toEqual(names);
   });
 });
+
+// Anthropic's runner shows a tool no history, so there only the provider knows what is loaded.
+test.each(Object.entries(sdks).filter(([name]) => !name.endsWith("toolRunner")))(
+  "%s: a tool that no search has found does not run",
+  async (_name, sdk) => {
+    const { pay, paid } = payments();
+    const turns = [search("forecasts"), callFound(sdk, "pay", { amount: 1 })];
+    const outcome = await converse(sdk, searching([pay, forecast]), turns).then(
+      ({ results }) => results.at(-1),
+      String,
+    );
+    expect(paid).toEqual([]);
+    // The AI SDK and the Agents SDK refuse in their own words.
+    expect(outcome).toMatch(/Search for it first|unavailable tool|not found/);
+  },
+);
