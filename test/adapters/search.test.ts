@@ -89,10 +89,8 @@ test.each(Object.entries(sdks).filter(([name]) => !name.endsWith("toolRunner")))
   async (_name, sdk) => {
     const { pay, paid } = payments();
     const turns = [search("forecasts"), callFound(sdk, "pay", { amount: 1 })];
-    const outcome = await converse(sdk, searching([pay, forecast]), turns).then(
-      ({ results }) => results.at(-1),
-      String,
-    );
+    const tools = sdk.tools({ tool_search: new ToolSearch([pay, forecast]) });
+    const outcome = await converse(sdk, tools, turns).then(({ results }) => results.at(-1), String);
     expect(paid).toEqual([]);
     // The AI SDK and the Agents SDK refuse in their own words.
     expect(outcome).toMatch(/Search for it first|unavailable tool|not found/);

@@ -12,9 +12,9 @@ import { NO_MODULES } from "../../wire/no-modules";
 import { MAYBE_IMPORT } from "../as-written";
 import { Edits } from "./edits";
 import { EntryPoints } from "./entry-point";
-import { readsEmptyState } from "./hidden-state";
 import { outlineOf } from "./outline";
 import { giveResult } from "./result";
+import { readsEmptyState } from "./var-state";
 
 interface Tree {
   block: BlockStatement;

@@ -1,0 +1,153 @@
+import { describe, expect, test } from "bun:test";
+import { ToolImage } from "../../src";
+import { HttpError } from "../../src/sources/openapi";
+import { integer, json, mockApi, object, string, toolFor } from "./support";
+
+const api = mockApi();
+
+describe("replies", () => {
+  const call = (reply, operation, options) => {
+    api.reply = reply;
+    return toolFor(api, "get /x", operation, options).execute();
+  };
+  const typed = (body, type, status) => () =>
+    new Response(body, { status, headers: { "content-type": type } });
+
+  test.each([
+    ["application/vnd.api+json", '\ufeff{"a":1}', { a: 1 }],
+    [
+      "application/json",
+      '[9007199254740993,1.5e300,"9007199254740993"]',
+      [2n ** 53n + 1n, 1.5e300, "9007199254740993"],
+    ],
+    ["application/json", "not json", "not json"],
+    ["application/json", "", null],
+    ["text/plain", "42", "42"],
+    ["text/csv; charset=iso-8859-1", Uint8Array.of(0xe9), "é"],
+    ["application/json; charset=utf8mb4", '["é"]', ["é"]],
+    ["application/pdf;charset=UTF-8", Uint8Array.of(37, 255), Uint8Array.of(37, 255)],
+    ["application/octet-stream;charset=UTF-8", Uint8Array.of(80, 255), Uint8Array.of(80, 255)],
+    ["application/pdf;charset=UTF-8", "%", Uint8Array.of(37)],
+    ["application/octet-stream;charset=UTF-8", "P", Uint8Array.of(80)],
+    ["application/x-sh; charset=utf-8", "é", "é"],
+    ["application/zip; charset=utf-8", Uint8Array.of(80, 255), Uint8Array.of(80, 255)],
+    ["text/csv", Buffer.from("\ufeffa,b", "utf16le"), "a,b"],
+    ["application/json; charset=utf-16", Buffer.from("\ufeff[1]", "utf16le").swap16(), [1]],
+    ["text/csv; charset=iso-8859-1", "\ufeffé", "é"],
+    ["application/pdf", Uint8Array.of(0, 255), Uint8Array.of(0, 255)],
+  ])("%s %p", async (type, body, expected) => {
+    expect(await call(typed(body, type))).toEqual(expected);
+  });
+
+  test("JSON that the server calls text is read as the document says", async () => {
+    expect(await call(typed("[1]", "text/plain"), { responses: { 200: json({}) } })).toEqual([1]);
+    expect(api.last.headers.accept).toBe("application/json");
+  });
+
+  test("so is JSON that it calls bytes, while other bytes stay bytes", async () => {
+    const read = (body) => call(typed(body, "application/octet-stream"), { responses: { 200: json({}) } });
+    expect(await read("[1]")).toEqual([1]);
+    expect(await read(Uint8Array.of(255))).toEqual(Uint8Array.of(255));
+  });
+
+  test.each([
+    ["application/json", string, "1.10", "1.10"],
+    ["application/json", { anyOf: [string, { type: "null" }] }, "true", "true"],
+    ["application/json", string, '"a"', "a"],
+    ["*/*", string, '"a"', '"a"'],
+    ["*/*", undefined, "1.10", "1.10"],
+    ["*/*", object({ a: integer }), '{"a":1}', { a: 1 }],
+  ])("plain text is read as the declared %s %j: %s", async (type, schema, body, expected) => {
+    const responses = { 200: { content: { [type]: { schema } } } };
+    expect(await call(typed(body, "text/plain"), { responses })).toEqual(expected);
+  });
+
+  test.each([
+    ...["x-amz-json-1.1", "jwt", "x-pem-file", "toml", "jsonlines", "json-seq"].map((type) => [
+      type,
+      type,
+      "a",
+    ]),
+    ["x-sh", "x-sh", Uint8Array.of(97)],
+    ["octet-stream", "x-pem-file", Uint8Array.of(97)],
+  ])("a reply declared as %s and sent as %s fits the signature", async (declared, sent, expected) => {
+    api.reply = typed("a", `application/${sent}; charset=utf-8`);
+    const tool = toolFor(api, "get /x", {
+      responses: { 200: { content: { [`application/${declared}`]: {} } } },
+    });
+    expect(tool.tsSignature).toContain(expected === "a" ? "Promise<string>" : "Promise<Uint8Array>");
+    expect(await tool.execute()).toEqual(expected);
+  });
+
+  test.each(["错误".repeat(1500), `{"error":"${"参数错误，".repeat(600)}"}`, `error=${"a+b+".repeat(900)}`])(
+    "a long failure with no spaces keeps its start: %#",
+    async (text) => {
+      const error = await call(typed(text, "text/plain", 400)).catch((thrown) => thrown);
+      expect(error.message).toContain(text.slice(0, 1000));
+    },
+  );
+
+  test("no content is null, and a picture is an image", async () => {
+    expect(await call(() => new Response(null, { status: 204 }))).toBeNull();
+    expect(await call(typed(Uint8Array.of(1), "image/png"))).toBeInstanceOf(ToolImage);
+  });
+
+  test("a failure throws its status and body", async () => {
+    const error = await call(typed('{"message":"gone"}', "application/json", 404)).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(HttpError);
+    expect(error).toMatchObject({ status: 404, body: { message: "gone" } });
+    expect(error.message).toBe('GET /x failed with HTTP 404: {"message":"gone"}');
+  });
+
+  test("a huge failure keeps its status and a short message", async () => {
+    const reply = typed("x".repeat(1e5), "text/html", 500);
+    const error = await call(reply, {}, { maxBodyBytes: 5000 }).catch((thrown) => thrown);
+    expect(error.status).toBe(500);
+    expect(error.message.length).toBeLessThan(2100);
+  });
+
+  test.each([
+    [`${"x ".repeat(995)}sk_live_0123456789 more`, {}],
+    [`{"padding":"${"x".repeat(1970)}","key":"sk_live_0123456789"}`, {}],
+    [`${"x".repeat(1990)}sk_live_0123456789`, {}],
+    ["bad key sk_live_0123456789", { maxBodyBytes: 20 }],
+  ])("a failure that is cut short keeps no part of a token: %#", async (text, options) => {
+    const error = await call(typed(text, "text/plain", 401), {}, options).catch((thrown) => thrown);
+    expect(error.message).not.toContain("sk_");
+    expect(error.message).toEndWith("…");
+    expect(JSON.stringify(error.body)).not.toMatch(/sk_(?!live_0123456789)/);
+  });
+
+  test("a reply may be as large as the limit, and no larger, however it is sent", async () => {
+    const options = { maxBodyBytes: 1000 };
+    expect(await call(typed("a".repeat(1000), "text/plain"), {}, options)).toHaveLength(1000);
+    const zipped = () =>
+      new Response(Bun.gzipSync("a".repeat(1e6)), { headers: { "content-encoding": "gzip" } });
+    const endless = () =>
+      new Response(new ReadableStream({ start: (stream) => stream.enqueue(new Uint8Array(1001)) }));
+    for (const reply of [typed("a".repeat(1001), "text/plain"), zipped, endless]) {
+      await expect(call(reply, {}, options)).rejects.toThrow("over the limit of 1000 bytes");
+    }
+  });
+
+  test("the abort signal ends a reply that is still arriving", async () => {
+    const controller = new AbortController();
+    api.reply = () => new Response(new ReadableStream({ start: (stream) => stream.enqueue("a") }));
+    const aborting = (url, init) =>
+      fetch(url, init).finally(() => setImmediate(() => controller.abort(new Error("stop"))));
+    const tool = toolFor(api, "get /x", {}, { fetch: aborting });
+    await expect(tool.execute({}, { signal: controller.signal })).rejects.toThrow("stop");
+  });
+
+  test("the abort signal ends the request", async () => {
+    const controller = new AbortController();
+    const hungUp = Promise.withResolvers();
+    api.reply = ({ signal }) => {
+      signal.addEventListener("abort", () => hungUp.resolve(new Response()));
+      controller.abort(new Error("stop"));
+      return hungUp.promise;
+    };
+    await expect(toolFor(api, "get /x").execute({}, { signal: controller.signal })).rejects.toThrow("stop");
+    await hungUp.promise;
+  });
+});
