@@ -192,7 +192,7 @@ export class Pump {
   async #start(code: string): Promise<void> {
     const run = this.#run;
     const checksState = run.hasState && /\bvar\b/.test(code) && /\bstate\b/.test(code);
-    const asWritten = mayRunAsWritten(code) && !(checksState && this.#parser().hidesState(code));
+    const asWritten = !checksState && mayRunAsWritten(code);
     if (asWritten && (await this.#context.sendFunction(Op.Start, code, PROGRAM_FILE))) return;
     run.wasPrepared = true;
     const prepared = this.#parser()(code, checksState);
@@ -209,14 +209,19 @@ export class Pump {
 
   /** Files cannot be opened here, so the host sends the parser, to the isolates that need it. */
   #parser(): typeof prepare {
-    if (this.#prepare) return this.#prepare;
+    this.#prepare ??= this.#fetchParser();
+    return this.#prepare;
+  }
+
+  #fetchParser(): typeof prepare {
     this.#link.send(Op.NeedParser);
     this.#keepBundle(this.#link.receive(true).text);
-    new Function("provide", this.#bundles.get(PARSER_BUNDLE) as string)((parser: typeof prepare) => {
-      this.#prepare = parser;
+    let parser!: typeof prepare;
+    new Function("provide", this.#bundles.get(PARSER_BUNDLE) as string)((given: typeof prepare) => {
+      parser = given;
     });
     this.#bundles.delete(PARSER_BUNDLE);
-    return this.#parser();
+    return parser;
   }
 
   /** Nothing is left to wait for. False if asking for the outcome set more work going. */

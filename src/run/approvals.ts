@@ -1,6 +1,7 @@
 import type { Approver } from "../code-mode/types";
 import type { CatalogEntry, ToolCallContext } from "../tools/types";
 import { decode } from "../wire/codec";
+import { untilAborted } from "./until-aborted";
 
 export class ApprovalError extends Error {
   override readonly name = "ApprovalError";
@@ -37,24 +38,18 @@ export async function askLive(
   const gaveUp = new AbortController();
   const signal = AbortSignal.any([call.signal, gaveUp.signal]);
   const timer = setTimeout(() => gaveUp.abort(new Error(`no answer came within ${waitMs} ms`)), waitMs);
-  const { promise: abandoned, reject } = Promise.withResolvers<never>();
-  const abandon = (): void => reject(signal.reason);
-  signal.addEventListener("abort", abandon);
   let answer: unknown;
   try {
-    signal.throwIfAborted();
-    answer = await Promise.race([
-      approve({ tool: entry.name, input: decode(frozen), context: call.context, signal }),
-      abandoned,
-    ]);
+    answer = await untilAborted(
+      () => approve({ tool: entry.name, input: decode(frozen), context: call.context, signal }),
+      signal,
+    );
   } catch (error) {
     throw new ApprovalError(
       `${entry.callee} did not run, because asking for approval failed: ${messageOf(error)}`,
     );
   } finally {
     clearTimeout(timer);
-    signal.removeEventListener("abort", abandon); // With a listener, a signal from `any` is never freed.
-    abandoned.catch(() => {});
   }
   if (answer !== true) throw denied(entry.callee);
 }

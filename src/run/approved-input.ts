@@ -9,12 +9,12 @@ function isFieldHolder(value: unknown): value is Fields {
   return Array.isArray(value) || Object.prototype.toString.call(value) === "[object Object]";
 }
 
-function canCross(value: unknown, limits: Limits): boolean {
+/** Undefined if a part of `value` cannot be copied. */
+function textOf(value: unknown, limits: Limits): string | undefined {
   try {
-    encode(value, "input", limits);
-    return true;
+    return encode(value, "input", limits);
   } catch (error) {
-    if (error instanceof CodecError && !error.overLimit) return false;
+    if (error instanceof CodecError && !error.overLimit) return undefined;
     throw error;
   }
 }
@@ -26,18 +26,21 @@ function withDefaults(sent: unknown, parsed: unknown, limits: Limits, seen: Set<
   const shown = new Map(Object.entries(sent));
   for (const [key, value] of Object.entries(parsed)) {
     if (shown.get(key) !== undefined) shown.set(key, withDefaults(shown.get(key), value, limits, seen));
-    else if (canCross(value, limits)) shown.set(key, value);
+    else if (textOf(value, limits) !== undefined) shown.set(key, value);
   }
   return Object.fromEntries(shown);
 }
 
 /** An input of which the schema made something that cannot be copied, such as a URL, is shown as it was sent. */
-function shownOf(parsed: unknown, sent: unknown, limits: Limits): unknown {
-  return canCross(parsed, limits) ? parsed : withDefaults(sent, parsed, limits, new Set());
+function shownOf(parsed: unknown, sent: unknown, limits: Limits): { value: unknown; text: string } {
+  const text = textOf(parsed, limits);
+  if (text !== undefined) return { value: parsed, text };
+  const value = withDefaults(sent, parsed, limits, new Set());
+  return { value, text: encode(value, "input", limits) };
 }
 
 export function freezeInput(parsed: unknown, sent: unknown, limits: Limits): string {
-  return encode(shownOf(parsed, sent, limits), "input", limits);
+  return shownOf(parsed, sent, limits).text;
 }
 
 /** The input that runs is the one that was approved, even if a default such as a new id differs by now. */
@@ -60,5 +63,5 @@ export function thawInput(frozen: string, parsed: unknown, sent: unknown, limits
   }
 
   const shownNow = shownOf(parsed, sent, limits);
-  return encode(shownNow, "input", limits) === frozen ? parsed : restore(decode(frozen), shownNow, parsed);
+  return shownNow.text === frozen ? parsed : restore(decode(frozen), shownNow.value, parsed);
 }

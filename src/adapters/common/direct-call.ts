@@ -3,6 +3,7 @@ import type { Attachment } from "../../code-mode/types";
 import { ApprovalError, askLive, isApprovalNeeded } from "../../run/approvals";
 import { freezeInput } from "../../run/approved-input";
 import { rejectionOf } from "../../run/errors";
+import { untilAborted } from "../../run/until-aborted";
 import { ToolImage } from "../../tools/image";
 import { ToolInputError } from "../../tools/input/outcome";
 import { cached, loadJsonReader } from "../../tools/lazy";
@@ -37,24 +38,12 @@ export async function callDirectly(
     return tool.handler(input, call);
   };
   try {
+    // SDKs wait for a tool even after an abort.
     return answerFor(withoutImages(await untilAborted(run, call.signal), callee), maxReplyChars);
   } catch (error) {
     const kind = call.signal.aborted ? "aborted" : error instanceof ToolInputError ? "input" : "thrown";
     const name = error instanceof Error ? error.name : "Error";
     return answerFor({ error: { kind, name, message: rejectionOf(error).message } }, maxReplyChars);
-  }
-}
-
-/** SDKs wait for a tool even after an abort, and a handler or a check may ignore its signal. */
-async function untilAborted(work: () => Promise<unknown>, signal: AbortSignal): Promise<unknown> {
-  signal.throwIfAborted();
-  const { promise: aborted, reject } = Promise.withResolvers<never>();
-  const abandon = (): void => reject(signal.reason);
-  signal.addEventListener("abort", abandon);
-  try {
-    return await Promise.race([work(), aborted]);
-  } finally {
-    signal.removeEventListener("abort", abandon);
   }
 }
 

@@ -21,7 +21,7 @@ export default function prepare(text: string, checksState: boolean): Prepared {
   stripped = undefined;
   try {
     const { code, typeScript, defaultExport } = read(text);
-    if (checksState && prepare.hidesState(code)) throw new ProgramError(STATE_EXISTS);
+    if (checksState && withTree().hidesState(code)) throw new ProgramError(STATE_EXISTS);
     // Spares most programs a syntax tree, which costs ten times all the rest.
     const complete = !MAYBE_IMPORT.test(code) && hasTopLevelReturn(code);
     const body = complete ? code : withTree().rewrite(code, defaultExport);
@@ -45,8 +45,6 @@ function read(text: string): JavaScript {
     return parse(code);
   }
 }
-
-prepare.hidesState = (code: string): boolean => withTree().hidesState(code);
 
 /** Makes the report of a failure in the last prepared program point at the model's own line. */
 prepare.relocate = (report: string, isSyntaxError: boolean): string => {

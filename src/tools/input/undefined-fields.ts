@@ -1,6 +1,6 @@
 import { cached } from "../lazy";
-import { nodesLeadingTo } from "../schema/graph";
-import { hasOnly, LIST_KEYWORDS, type SchemaNode, SINGLE_KEYWORDS } from "../schema/node";
+import { nodesLeadingTo, subschemasOf } from "../schema/graph";
+import { hasOnly, type SchemaNode } from "../schema/node";
 import { type Fields, isFields, rewriteChildren } from "./rewrite";
 
 export interface UndefinedFields {
@@ -13,7 +13,6 @@ export interface UndefinedFields {
 /** The quick scan remembers nothing, so past these it may be in a cycle or a part held many times. */
 const MAX_SCAN_STEPS = 2 ** 21;
 const MAX_SCAN_DEPTH = 64;
-const KEYWORDS_OF_MANY = [...LIST_KEYWORDS, "properties", "patternProperties", "dependentSchemas"] as const;
 
 /** An object in `const` or `enum` is compared key by key, all the way down. */
 const EVERY_LEVEL: SchemaNode = {};
@@ -108,15 +107,6 @@ function seesKeys(node: SchemaNode): boolean {
 
 function hasObjectValues({ values }: SchemaNode): boolean {
   return values?.some((value) => typeof value === "object" && value !== null) ?? false;
-}
-
-function subschemasOf(node: SchemaNode): SchemaNode[] {
-  const children: SchemaNode[] = [];
-  for (const keyword of SINGLE_KEYWORDS) if (node[keyword]) children.push(node[keyword]);
-  for (const keyword of KEYWORDS_OF_MANY) {
-    for (const child of node[keyword]?.values() ?? []) children.push(child);
-  }
-  return children;
 }
 
 function definedOf(fields: Fields): Fields {

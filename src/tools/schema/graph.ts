@@ -1,5 +1,7 @@
 import { cached } from "../lazy";
-import type { SchemaNode } from "./node";
+import { LIST_KEYWORDS, type SchemaNode, SINGLE_KEYWORDS } from "./node";
+
+const KEYWORDS_OF_MANY = [...LIST_KEYWORDS, "properties", "patternProperties", "dependentSchemas"] as const;
 
 /** The nodes from which one that `matters` can be reached. A pass over a value skips all others. */
 export function nodesLeadingTo(
@@ -23,6 +25,16 @@ export function childrenOf(node: SchemaNode): SchemaNode[] {
     if (child) children.push(child);
   for (const list of [properties, patternProperties, prefixItems, allOf, anyOf, oneOf]) {
     if (list) for (const child of list.values()) children.push(child);
+  }
+  return children;
+}
+
+/** Its children, and the schemas that only test a value, such as `not`. */
+export function subschemasOf(node: SchemaNode): SchemaNode[] {
+  const children: SchemaNode[] = [];
+  for (const keyword of SINGLE_KEYWORDS) if (node[keyword]) children.push(node[keyword]);
+  for (const keyword of KEYWORDS_OF_MANY) {
+    for (const child of node[keyword]?.values() ?? []) children.push(child);
   }
   return children;
 }

@@ -1,5 +1,5 @@
-import { childrenOf, nodesLeadingTo } from "./graph";
-import { BROKEN, hasOnly, type SchemaNode, SINGLE_KEYWORDS, withoutAliases } from "./node";
+import { nodesLeadingTo, subschemasOf } from "./graph";
+import { BROKEN, hasOnly, type SchemaNode, withoutAliases } from "./node";
 
 /** The longest chain of references and combinators on one value. Code may recurse along such a chain. */
 export const MAX_COMBINATOR_DEPTH = 200;
@@ -62,8 +62,7 @@ function isLoose(root: SchemaNode): boolean {
     (node) => {
       if (looseness.has(node)) return [];
       looseness.set(node, false);
-      const tests = SINGLE_KEYWORDS.flatMap((keyword) => node[keyword] ?? []);
-      return [...childrenOf(node), ...tests, ...(node.dependentSchemas?.values() ?? [])];
+      return subschemasOf(node);
     },
   );
   for (const node of loose) looseness.set(node, true);
