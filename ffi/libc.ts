@@ -15,6 +15,7 @@ export function bindLibc<const Functions extends Record<string, FFIFunction>>(
 const ERRNO_FUNCTION = isLinux ? "__errno_location" : "__error";
 const errno = bindLibc({ [ERRNO_FUNCTION]: { returns: "ptr" } });
 const libc = bindLibc({ sched_yield: { returns: "i32" }, usleep: { args: ["u32"], returns: "i32" } });
+const linux = bindLibc({ sched_getcpu: { returns: "i32" } });
 
 function errnoAddress(): Pointer {
   return errno()[ERRNO_FUNCTION]?.() as Pointer;
@@ -33,6 +34,11 @@ export function cString(text: string): Buffer {
 /** Lets a process that waits for this core have it. */
 export function yieldCore(): void {
   libc().sched_yield();
+}
+
+/** The core that this thread is on, counted from 1. 0 where the system does not say. */
+export function currentCore(): number {
+  return isLinux ? linux().sched_getcpu() + 1 : 0;
 }
 
 /** Blocks the thread. `Bun.sleepSync` cannot wait for less than a millisecond. */

@@ -34,6 +34,7 @@ export const ALLOWED_SYSCALLS = {
   getrusage: [98, 165],
   sysinfo: [99, 179],
   sched_getaffinity: [204, 123],
+  getcpu: [309, 168],
   set_robust_list: [273, 99],
   rseq: [334, 293],
   membarrier: [324, 283],

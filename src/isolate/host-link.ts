@@ -25,6 +25,10 @@ export class HostLink {
     return this.#channel.canReceive();
   }
 
+  get sharesCore(): boolean {
+    return this.#channel.sharesCore;
+  }
+
   send(op: number, id = 0, text = "", more = false): void {
     this.#channel.send(op, id, text, more);
     while (this.#channel.congested) {
@@ -53,7 +57,9 @@ export class HostLink {
   }
 
   #waitUntil(ready: () => boolean, budget: SpinBudget, patienceMs?: number): void {
-    if (ready() || budget.linger(ready)) return;
+    if (ready()) return;
+    this.#channel.ring();
+    if (budget === this.#withinRun && !this.sharesCore && budget.linger(ready)) return;
     const allowance = budget.allowance();
     if (allowance > 0) {
       const start = performance.now();

@@ -78,7 +78,8 @@ export class Pump {
         );
         return;
     }
-    this.#link.send(op, id, text);
+    // A host on this core takes the turn's messages together. Should the turn last, its watch finds them.
+    this.#link.send(op, id, text, this.#link.sharesCore);
   }
 
   /** Serves runs until the isolate is spent. `context` is the first one, made before lockdown. */

@@ -60,6 +60,9 @@ export class Isolate implements Pollable {
   #tenant: Tenant | undefined;
   #asleep = true;
   #alive = true;
+  #polling = false;
+  /** Whether the last thing to happen was a message, so that another may well follow at once. */
+  #inExchange = false;
 
   constructor(config: IsolateConfig, owner: IsolateOwner) {
     this.#config = config;
@@ -124,7 +127,8 @@ export class Isolate implements Pollable {
   send(op: number, id: number, text: string, more = false): void {
     if (!this.#alive) return;
     try {
-      this.#channel.send(op, id, text, more);
+      this.#channel.send(op, id, text, more || (this.#polling && this.#channel.sharesCore));
+      this.#inExchange = true;
       this.#wake();
     } catch (error) {
       this.#breach(error);
@@ -153,6 +157,7 @@ export class Isolate implements Pollable {
 
   poll(): boolean {
     const channel = this.#channel;
+    this.#polling = true;
     try {
       let progressed = channel.canFlush();
       if (progressed) {
@@ -160,19 +165,28 @@ export class Isolate implements Pollable {
         if (!channel.congested) this.#tenant?.onDrained();
       }
       let deadline = 0;
-      for (let frames = 1; this.#alive && channel.canReceive(); frames++) {
-        progressed = true;
+      for (let frames = 1; this.#alive && (channel.canReceive() || this.#answersSoon()); frames++) {
+        progressed = this.#inExchange = true;
         const message = channel.receive();
         if (message) this.#dispatch(message);
         if (frames === 2) deadline = performance.now() + MAX_POLL_MS;
         else if (frames > 2 && performance.now() > deadline) break;
-        if (this.#tenant?.hasNoCallOpen) linger(this.#canReceive);
       }
+      if (this.#alive) channel.ring();
       return progressed;
     } catch (error) {
       this.#breach(error);
       return true;
+    } finally {
+      this.#polling = false;
     }
+  }
+
+  #answersSoon(): boolean {
+    if (!this.#inExchange || !this.#tenant?.hasNoCallOpen) return false;
+    this.#inExchange = false;
+    this.#channel.ring();
+    return !this.#channel.sharesCore && linger(this.#canReceive);
   }
 
   trySleep(): boolean {
@@ -207,10 +221,19 @@ export class Isolate implements Pollable {
     clearTimeout(this.#startTimer);
     this.#residentBytes = id * 1024;
     this.#initialBytes = id * 1024;
-    const isComputing = (): boolean => !this.#channel.peerAsleep;
-    this.#memoryWatch = new MemoryWatch(this.pid, isComputing, () => this.#lose("memory", ""));
+    this.#memoryWatch = new MemoryWatch(
+      this.pid,
+      () => this.#lookIn(),
+      () => this.#lose("memory", ""),
+    );
     this.ready = true;
     this.#owner.onReady(this);
+  }
+
+  /** Whether the child is computing. If so, it may have sent messages for which it has not yet rung. */
+  #lookIn(): boolean {
+    if (this.#channel.canReceive()) this.#wake();
+    return !this.#channel.peerAsleep;
   }
 
   #onExit(): void {

@@ -9,13 +9,14 @@ let timer: Timer | undefined;
 /** Enforces the memory limit on an isolate's resident size, for which the kernel has no limit of its own. */
 export class MemoryWatch {
   readonly #gauge: MemoryGauge;
-  readonly #isComputing: () => boolean;
+  readonly #lookIn: () => boolean;
   readonly #onExceeded: () => void;
   #ceiling = 0;
 
-  constructor(pid: number, isComputing: () => boolean, onExceeded: () => void) {
+  /** `lookIn` is called every few ms of a run, and says whether the isolate is computing. */
+  constructor(pid: number, lookIn: () => boolean, onExceeded: () => void) {
     this.#gauge = new MemoryGauge(pid);
-    this.#isComputing = isComputing;
+    this.#lookIn = lookIn;
     this.#onExceeded = onExceeded;
   }
 
@@ -36,7 +37,7 @@ export class MemoryWatch {
 
   static #checkAll(): void {
     for (const watch of active) {
-      if (watch.#isComputing() && watch.#gauge.read().resident > watch.#ceiling) watch.#onExceeded();
+      if (watch.#lookIn() && watch.#gauge.read().resident > watch.#ceiling) watch.#onExceeded();
     }
     if (active.size > 0) return;
     clearInterval(timer);

@@ -33,9 +33,9 @@ export function unwatch(channel: Pollable): void {
   awake.delete(channel);
 }
 
-/** Holds the thread for a fraction of a millisecond, unless another channel may have work. */
-export function linger(ready: () => boolean): void {
-  if (awake.size === 1) budget.linger(ready);
+/** Holds the thread for a fraction of a millisecond, unless another channel may have work. False if `ready` stays so. */
+export function linger(ready: () => boolean): boolean {
+  return awake.size === 1 && budget.linger(ready);
 }
 
 function turn(): void {

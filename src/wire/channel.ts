@@ -1,9 +1,11 @@
+import { currentCore } from "../../ffi/libc";
 import type { Message } from "./messages";
 import { RING_BYTES, RingReader, RingWriter } from "./ring";
 
 const FLAGS = 128;
 export const CHANNEL_BYTES = FLAGS + 2 * RING_BYTES;
 
+/** Each side publishes a flag, which is one of these, and after it the core that it is on. */
 const AWAKE = 0;
 const AWAITS_MESSAGE = 1;
 const AWAITS_ROOM = 2;
@@ -23,6 +25,8 @@ export class Channel {
   readonly #reader: RingReader;
   readonly #ringDoorbell: () => void;
   readonly #backlog: Unsent[] = [];
+  #core = 0;
+  #owesRing = false;
 
   constructor(
     memory: ArrayBuffer,
@@ -37,6 +41,7 @@ export class Channel {
     this.#writer = new RingWriter(memory, FLAGS + own * RING_BYTES);
     this.#reader = new RingReader(memory, FLAGS + (1 - own) * RING_BYTES, maxMessageBytes);
     this.#ringDoorbell = ringDoorbell;
+    this.#publishCore();
   }
 
   /** Whether messages wait for room in the ring. */
@@ -52,17 +57,27 @@ export class Channel {
     return Atomics.load(this.#flags, this.#peerFlag) !== AWAKE;
   }
 
-  /**
-   * `text` must be well formed, as JSON text is. `more` promises another message, which rings for both:
-   * woken now, the peer might take this core before that one is sent.
-   */
+  /** If so, the peer cannot work while this side does: a ring interrupts this side, and a spin holds the peer up. */
+  get sharesCore(): boolean {
+    this.#publishCore();
+    return this.#core > 0 && this.#core === Atomics.load(this.#flags, this.#peerFlag + 1);
+  }
+
+  /** `text` must be well formed, as JSON text is. `more` promises another message or a `ring`, which rings for both. */
   send(op: number, id: number, text: string, more = false): void {
     if (!this.congested && this.#writer.tryWrite(op, id, text)) {
-      if (!more) this.#wakePeer(AWAITS_MESSAGE);
+      this.#owesRing = true;
+      if (!more) this.ring();
       return;
     }
     this.#backlog.push({ op, id, rest: Buffer.from(text) });
     this.flush();
+  }
+
+  /** Wakes the peer, if a message has not done so yet. */
+  ring(): void {
+    if (this.#owesRing) this.#wakePeer(AWAITS_MESSAGE);
+    this.#owesRing = false;
   }
 
   flush(): void {
@@ -96,6 +111,12 @@ export class Channel {
 
   announceAwake(): void {
     Atomics.store(this.#flags, this.#ownFlag, AWAKE);
+    this.#publishCore();
+  }
+
+  #publishCore(): void {
+    const core = currentCore();
+    if (core !== this.#core) this.#core = Atomics.store(this.#flags, this.#ownFlag + 1, core);
   }
 
   #wakePeer(atLeast: number): void {

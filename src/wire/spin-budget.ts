@@ -3,11 +3,10 @@ import { Backoff } from "./backoff";
 
 /** Waking a sleeping process costs as much as a whole short run. */
 const MAX_SPIN_MS = 2;
-/** As long as the other side takes over a simple call. */
-const ANSWER_MS = 0.005;
-/** The same if it must first wake up. */
-const WAKING_MS = 0.2;
-const HAS_SECOND_CORE = navigator.hardwareConcurrency > 1;
+/** About what a sleep and a waking would cost. */
+const LINGER_MS = 0.06;
+/** On a busy machine they cost more, and the other side must often wake up first. */
+const BUSY_LINGER_MS = 0.2;
 
 /**
  * Decides how a wait begins. A spin yields its core between looks. A linger does not, so it is short, and safe
@@ -17,8 +16,6 @@ export class SpinBudget {
   /** A spin that loses its core costs the run milliseconds. One that only lasts too long costs it nothing. */
   readonly #keepsCore = new Backoff(0.05, MAX_SPIN_MS);
   readonly #endsInTime = new Backoff(0.5, 0);
-  /** These pay only while the two sides are on different cores. */
-  readonly #busyLingers = new Backoff(0.1, WAKING_MS);
   #lostCore = false;
 
   get coresAreBusy(): boolean {
@@ -44,19 +41,10 @@ export class SpinBudget {
     this.#lostCore = false;
   }
 
-  /** Waits a moment for `ready`, and gives its last answer. */
+  /** Waits a moment for `ready`, and gives its last answer. Only for a peer on another core. */
   linger(ready: () => boolean): boolean {
-    if (!HAS_SECOND_CORE) return ready();
-    if (!this.coresAreBusy) return pauseUntil(ready, ANSWER_MS);
-    if (!ready() && this.#busyLingers.allows()) this.#busyLingers.report(pauseUntil(ready, WAKING_MS));
-    return ready();
+    const end = performance.now() + (this.coresAreBusy ? BUSY_LINGER_MS : LINGER_MS);
+    for (; !ready(); Atomics.pause()) if (performance.now() > end) return false;
+    return true;
   }
-}
-
-/** False if it took longer than `limitMs`. */
-function pauseUntil(ready: () => boolean, limitMs: number): boolean {
-  for (const end = performance.now() + limitMs; !ready(); Atomics.pause()) {
-    if (performance.now() > end) return false;
-  }
-  return true;
 }

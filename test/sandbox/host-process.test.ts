@@ -41,6 +41,14 @@ describe.each(backends)("a host on %s", (backend) => {
     expect(readdirSync(temporary)).toEqual([]);
   });
 
+  test("on one core starts a call that the program makes in the middle of a long computation", async () => {
+    const [core] = /(?<=Cpus_allowed_list:\s)\d+/.exec(await Bun.file("/proc/self/status").text());
+    const code = "for (const end = Date.now() + 100; Date.now() < end; ); announce(); for (;;) {} return 1";
+    const child = Bun.spawn(["taskset", "-c", core, process.execPath, host, backend, code]);
+    using _ = { [Symbol.dispose]: () => child.kill("SIGKILL") };
+    expect(isRunning(Number(Buffer.from((await child.stdout.getReader().read()).value)))).toBe(true);
+  });
+
   test("keeps its .env and bunfig.toml from the isolate", async () => {
     const cwd = `${folder}/project-${backend}`;
     await Bun.write(`${cwd}/bunfig.toml`, 'preload = ["./preload.ts"]');
