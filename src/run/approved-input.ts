@@ -19,23 +19,31 @@ function textOf(value: unknown, limits: Limits): string | undefined {
   }
 }
 
-/** What was sent, with the fields that the schema added. A list stays as sent: the schema may have reordered it. */
-function withDefaults(sent: unknown, parsed: unknown, limits: Limits, seen: Set<unknown>): unknown {
-  if (!isFieldHolder(sent) || Array.isArray(sent) || !isFieldHolder(parsed) || seen.has(sent)) return sent;
-  seen.add(sent);
-  const shown = new Map(Object.entries(sent));
-  for (const [key, value] of Object.entries(parsed)) {
-    if (shown.get(key) !== undefined) shown.set(key, withDefaults(shown.get(key), value, limits, seen));
-    else if (textOf(value, limits) !== undefined) shown.set(key, value);
+/**
+ * What the schema made, but as it was sent where that cannot be copied, such as a URL. A list with such an item is
+ * all as it was sent: the schema may have reordered it.
+ */
+function copyableOf(parsed: unknown, sent: unknown, limits: Limits, seen: Set<unknown>): unknown {
+  if (!isFieldHolder(parsed) || Array.isArray(parsed) || Array.isArray(sent) || seen.has(parsed)) return sent;
+  if (sent !== undefined && !isFieldHolder(sent)) return sent;
+  seen.add(parsed);
+  const given = new Map(Object.entries(sent ?? {}));
+  const uncopyable = Object.keys(parsed).filter((key) => textOf(parsed[key], limits) === undefined);
+  // A field that the schema dropped does not run, unless it went into something that has no other way to be shown.
+  const isAccountedFor = uncopyable.length > 0 && uncopyable.every((key) => given.has(key));
+  const shown = new Map([...(isAccountedFor ? [] : given), ...Object.entries(parsed)]);
+  for (const key of uncopyable) {
+    const part = copyableOf(parsed[key], given.get(key), limits, seen);
+    if (part === undefined) shown.delete(key);
+    else shown.set(key, part);
   }
-  return Object.fromEntries(shown);
+  return shown.size > 0 ? Object.fromEntries(shown) : sent;
 }
 
-/** An input of which the schema made something that cannot be copied, such as a URL, is shown as it was sent. */
 function shownOf(parsed: unknown, sent: unknown, limits: Limits): { value: unknown; text: string } {
   const text = textOf(parsed, limits);
   if (text !== undefined) return { value: parsed, text };
-  const value = withDefaults(sent, parsed, limits, new Set());
+  const value = copyableOf(parsed, sent, limits, new Set());
   return { value, text: encode(value, "input", limits) };
 }
 

@@ -162,6 +162,33 @@ describe.each(backends)("replay on %s", (backend) => {
     expect((await approveAll(tool, paused)).result).toEqual([paused.paused.approvals[0].input.key, "5c"]);
   });
 
+  test("beside a field that cannot be copied, an approver sees what the schema made of the others", async () => {
+    const url = z.string().transform((text) => new URL(text));
+    const send = defineTool({
+      description: "Sends.",
+      parameters: z.object({
+        url,
+        mode: z.enum(["preview", "live"]).catch("live"),
+        id: z.nullish(z.string()).transform((id) => id ?? crypto.randomUUID()),
+        via: z.object({ proxy: url.prefault("a:b"), key: z.string().default(() => crypto.randomUUID()) }),
+      }),
+      needsApproval: true,
+      handler: ({ url, via, ...others }) => ({ ...others, url: url.href, via: { key: via.key } }),
+    });
+    const { tool } = host({ tools: { send } });
+    const paused = await tool.run(
+      'return send({ url: "a:c", mode: "dry", id: null, via: {}, dryRun: true })',
+    );
+    const { input } = paused.paused.approvals[0];
+    expect(input).toEqual({
+      url: "a:c",
+      mode: "live",
+      id: expect.any(String),
+      via: { key: expect.any(String) },
+    });
+    expect((await approveAll(tool, paused)).result).toEqual(input);
+  });
+
   test("defaults are shown and kept beside fields that the schema turns into a URL or a Buffer", async () => {
     const send = defineTool({
       description: "Sends.",
