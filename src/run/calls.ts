@@ -67,9 +67,8 @@ export class Calls {
   admit(call: Call): void {
     this.#open++;
     const { tool, callee } = call.entry;
-    const { args } = call.record;
     try {
-      call.input = isSchemaTool(tool) ? tool.parse(args[0], callee) : args;
+      if (isSchemaTool(tool)) call.input = tool.parse((call.input as unknown[])[0], callee);
     } catch (error) {
       this.#fail(call, error);
       return;

@@ -257,11 +257,10 @@ export class Run implements Applicant, Tenant, CallsOwner {
     if (!this.keep(text.length)) return;
     const args = decode(text);
     if (!Array.isArray(args)) throw new ProtocolError("a call has no arguments");
-    const call = this.trace.add(entry, args);
+    const call = this.trace.add(entry, args, text);
     const diverged = this.journal?.noteCall(call, text);
     if (diverged) this.stop(diverged);
     else if (!this.journal?.replay) this.#calls.admit(call);
-    this.trace.detachArguments(call, text);
     if (!this.hasNoCallOpen) this.#noteWaiting();
   }
 

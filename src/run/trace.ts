@@ -7,6 +7,7 @@ export interface Call {
   readonly entry: CatalogEntry;
   readonly record: ToolCall;
   stage: "queued" | "approval" | "running" | "done";
+  /** The arguments, and then what validation and approval make of them. */
   input: unknown;
   startedAt: number;
   /** For the model's text, should the run fail: a small result's text, or else its shape. */
@@ -24,6 +25,27 @@ function shapeOf(value: unknown): string {
   return (require("../code-mode/reply/shape") as typeof import("../code-mode/reply/shape")).shapeOf(value);
 }
 
+/** A record has arguments of its own, as a handler may change those that it gets. A large copy is made on demand. */
+function recordOf(name: string, args: unknown[], encoded: string): ToolCall {
+  let own: unknown[] | undefined;
+  const copy = (): unknown[] => (own ??= decode(encoded) as unknown[]);
+  if (encoded.length <= MAX_COPIED_ARGUMENT_CHARS) {
+    const canChange = args.some((arg) => typeof arg === "object");
+    return { name, args: canChange ? copy() : args, durationMs: 0, ok: false };
+  }
+  return {
+    name,
+    get args() {
+      return copy();
+    },
+    set args(value) {
+      own = value;
+    },
+    durationMs: 0,
+    ok: false,
+  };
+}
+
 /** A run's calls, in the order that the program made them. */
 export class Trace {
   readonly calls: Call[] = [];
@@ -36,14 +58,15 @@ export class Trace {
     this.#emit = emit;
   }
 
-  add(entry: CatalogEntry, args: unknown[]): Call {
-    const record: ToolCall = { name: entry.name, args, durationMs: 0, ok: false };
+  /** `args` is what `encoded` holds, and goes to the handler. */
+  add(entry: CatalogEntry, args: unknown[], encoded: string): Call {
+    const record = recordOf(entry.name, args, encoded);
     const call: Call = {
       id: this.calls.length,
       entry,
       record,
       stage: "queued",
-      input: undefined,
+      input: args,
       startedAt: 0,
       returned: undefined,
     };
@@ -71,17 +94,6 @@ export class Trace {
   noteReturned(call: Call, value: unknown, encoded: string | undefined): void {
     const isSmall = encoded !== undefined && encoded.length <= MAX_KEPT_RESULT_CHARS;
     call.returned = isSmall ? { encoded } : { shape: shapeOf(value) };
-  }
-
-  /** Gives the record arguments of its own, as the handler may change those that it has. A large copy is made on demand. */
-  detachArguments({ record }: Call, encoded: string): void {
-    if (encoded.length <= MAX_COPIED_ARGUMENT_CHARS) {
-      if (record.args.some((arg) => typeof arg === "object")) record.args = decode(encoded) as unknown[];
-      return;
-    }
-    const keep = (value: unknown): unknown =>
-      Object.defineProperty(record, "args", { value, writable: true }).args;
-    Object.defineProperty(record, "args", { get: () => keep(decode(encoded)), set: keep });
   }
 
   /** Such as `a, b (3 calls)`. */

@@ -136,9 +136,14 @@ describe.each(backends)("running programs on %s", (backend) => {
         cart.length = 0;
         delete order.note;
       };
-      const shop = make({ tools: { cart: plain(() => cart), empty: plain(empty) } });
+      const heard = [];
+      const shop = make({
+        tools: { cart: plain(() => cart), empty: plain(empty) },
+        onEvent: (event) => event.type === "call-end" && heard.push(structuredClone(event.call.args)),
+      });
       const run = await shop.run(`await cart(); await empty({ note: "x".repeat(${size}) }); throw 1`);
-      expect(run.toolCalls[1].args).toEqual([{ note: "x".repeat(size) }]);
+      expect(Object.freeze(run.toolCalls[1]).args).toEqual([{ note: "x".repeat(size) }]);
+      expect(heard[1]).toEqual(run.toolCalls[1].args);
       expect(JSON.parse(shop.reply(run)).calls[0].returned).toBe("{ sku: string }[]");
     },
   );
