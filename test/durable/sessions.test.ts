@@ -44,6 +44,7 @@ describe.each(backends)("sessions on %s", (backend) => {
       "var a = 1, state = state || {}; return a",
       "```ts\nvar state: any = state ?? {}\n```",
       "async function main() { var state = state || {}; return 1 }",
+      "for (const { state } of [{}]) log(state)\nvar state = state || {}; return 1",
     ]) {
       expect((await tool.run(code, { session: "a" })).error?.message).toContain("always exists");
       expect(await kindOf(tool, code)).toBe("ok");

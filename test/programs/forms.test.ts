@@ -274,12 +274,23 @@ describe.each(backends)("%s", (backend) => {
 
   test.each([
     "Here is the code: ```js\nreturn 1\n```",
+    "Here it is. ```js \nreturn 1```\nThat returns one.",
+    "Here: ```js\r\nreturn 1\r\n```\r\n",
+    "```js\nconst a = await echo(1)\n```\nThen run: ```js\nreturn a\n```",
     "Here is the code: ```\r\nreturn 1\r\n```",
     "```js\nreturn 1\n```That returns 1.",
     "Here`s the code:\n```js\nreturn 1\n```",
     "src/*.ts is what I list:\n```js\nreturn 1\n```",
     "Do this first. ```js\nconst a = 1\n```And then this: ```ts\nreturn a as number\n```",
   ])("the untidy Markdown %j gives 1", async (code) => {
+    expect(await resultOf(tool, code)).toBe(1);
+  });
+
+  test.each([
+    "async function main(id) { return echo(id) }\nasync function run() { return main(1) }",
+    "const main = ({ dry } = {}) => (dry ? 1 : 2)\nexport function preview() { return main({ dry: true }) }",
+    "const main = (tries = 0) => (tries ? 1 : retry(tries))\nconst retry = (tries) => main(tries + 1)",
+  ])("main gets the arguments that its caller passes: %j", async (code) => {
     expect(await resultOf(tool, code)).toBe(1);
   });
 

@@ -43,8 +43,13 @@ export class EntryPoints {
     // In `export default run`, the mention of `run` is no use of it.
     const alias = value?.type === "Identifier" && this.functionNamed(value.name) ? value : undefined;
     const target = alias?.name ?? name;
-    const unused = this.#usedFunctions(alias).has(target) ? this.#unusedCallers(target) : [target];
+    const used = this.#usedFunctions(alias);
+    const unused = used.has(target) ? this.#unusedCallers(target) : new Set([target]);
     if (!unused) return undefined;
+    const isWrapped =
+      used.has(target) && [...unused].some((caller) => this.functionNamed(caller) && !used.has(caller));
+    // Called here, it would lack the arguments that its caller passes.
+    if (isWrapped && this.functionNamed(target)?.params.length) return this.#loneFunction();
     this.candidates.push(...unused);
     return name;
   }

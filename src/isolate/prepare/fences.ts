@@ -7,7 +7,7 @@ import { stripTypes } from "./strip-types";
 const FENCE =
   /[^\S\r\n\u2028\u2029]*(`{3,}|~{3,})(?![`~])(?:(?![^`\r\n]*`)|(?=(?:js|ts|javascript|typescript)[ \t](?!.*```)))(.*)/im;
 const OPENING = new RegExp(`^${FENCE.source}`, "im");
-const LOOSE_OPENING = new RegExp(`(?:^|(?<=:)|(?=\`{3,}\\w+$))${FENCE.source}`, "im");
+const LOOSE_OPENING = new RegExp(`(?:^|(?<=:)|(?=\`{3,}\\w+[ \\t]*$))${FENCE.source}`, "im");
 const SIGN_OF_CODE = /[=;{]|[\w$]\(|^\s*(?:[`/]|(?:return|throw|await|export)\b)/m;
 const ON_ONE_LINE = /^(\s*)```(?:(?:js|ts|javascript|typescript)[ \t])?(.+)```\s*$/i;
 
@@ -21,24 +21,34 @@ interface Block {
 export function codeInFences(text: string): string {
   const first = OPENING.exec(text);
   if (!first) return text.replace(ON_ONE_LINE, "$1$2");
+  const [blocks, looseBlocks] = [blocksOf(text, false), looseBlocksOf(text)];
+  if (programsIn(looseBlocks).length > programsIn(blocks).length) return codeOf(text, looseBlocks) as string;
   if (endsInsideLiteral(text.slice(0, first.index))) return text;
 
   // With no block, there is only a closing fence, after the code.
-  return codeOf(text, blocksOf(text, false)) ?? text.slice(0, first.index);
+  return codeOf(text, blocks) ?? text.slice(0, first.index);
 }
 
-/** For a text that does not parse: prose may touch the fences, and may seem to open a literal. */
+/** For a text that does not parse. */
 export function codeInLooseFences(text: string): string | undefined {
+  return codeOf(text, looseBlocksOf(text));
+}
+
+/** Prose may touch these fences, and may seem to open a literal. */
+function looseBlocksOf(text: string): Block[] {
   const first = LOOSE_OPENING.exec(text);
-  // In a broken program a fence is still data.
-  if (!first || SIGN_OF_CODE.test(text.slice(0, first.index))) return undefined;
-  return codeOf(text, blocksOf(text, true));
+  // In a program, even a broken one, a fence is data.
+  return first && !SIGN_OF_CODE.test(text.slice(0, first.index)) ? blocksOf(text, true) : [];
+}
+
+function programsIn(blocks: Block[]): Block[] {
+  return blocks.filter(({ tag }) => PROGRAM_TAG.test(tag));
 }
 
 function codeOf(text: string, blocks: Block[]): string | undefined {
   if (!blocks[0]) return undefined;
   // Beside a tagged block, an untagged one is sample output.
-  const tagged = blocks.filter(({ tag }) => PROGRAM_TAG.test(tag));
+  const tagged = programsIn(blocks);
   const chosen = tagged.length > 0 ? tagged : blocks.filter(({ tag }) => tag === "");
   if (chosen.length === 0) {
     const message = `Only JavaScript and TypeScript run here, not ${blocks[0].tag}.`;
@@ -71,13 +81,14 @@ function blocksOf(text: string, loose: boolean): Block[] {
   const opening = new RegExp(loose ? LOOSE_OPENING : OPENING, "gim");
   // A lone word after a fence is a tag, so that fence closes nothing.
   const notAfterClosing = loose ? "[`~]|\\w+$" : "\\S";
+  const afterCode = loose ? "[ \\t]*$" : "\\s*(?![^])";
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const [, fence = "", line = ""] = match;
     const { tag, code } = readFenceLine(line);
     const start = opening.lastIndex - code.length;
     // At the start of a line, or right after the last line of code.
     const closing = new RegExp(
-      `^[ \\t]*${fence}+(?!${notAfterClosing})|(?<![\`~\\\\])${fence}\\s*(?![^])`,
+      `^[ \\t]*${fence}+(?!${notAfterClosing})|(?<![\`~\\\\])${fence}${afterCode}`,
       "gm",
     );
     closing.lastIndex = opening.lastIndex;

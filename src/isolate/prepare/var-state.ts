@@ -12,6 +12,12 @@ export function readsEmptyState(block: BlockStatement, source: string): boolean 
   ancestor(block, {
     Pattern(node, _, path) {
       if (node.type !== "Identifier" || node.name !== "state") return;
+      const binder = path.findLast(
+        ({ type }) => !/Pattern$|^(?:Identifier|Property|RestElement|VariableDeclarator)$/.test(type),
+      );
+      // These make another variable, in a block of its own.
+      if (binder?.type === "CatchClause" || (binder?.type === "VariableDeclaration" && binder.kind !== "var"))
+        return;
       const scope = path.findLast((outer) => outer.type === "FunctionDeclaration" || isFunction(outer));
       const [declaration, declarator] = path.slice(-3);
       const isVar = declaration?.type === "VariableDeclaration" && declaration.kind === "var";
