@@ -202,7 +202,7 @@ export class Runner {
     report: Report,
   ): Promise<void> {
     if (session && state !== undefined && !report.error && !(await journal?.noteSave())) {
-      report.error = await this.#save(session, state, journal?.mayHaveSaved ?? false);
+      report.error = await this.#save(session, state, journal?.runId);
       report.conflicted = report.error?.kind === "busy";
       if (report.error?.kind === "crash") return;
     }
@@ -223,9 +223,9 @@ export class Runner {
     else report.error = outcome;
   }
 
-  #save(session: SessionSnapshot, state: string, isRetry: boolean): Promise<RunError | undefined> {
+  #save(session: SessionSnapshot, state: string, runId: string | undefined): Promise<RunError | undefined> {
     return this.sessions
-      .save(session, state, isRetry)
+      .save(session, state, runId)
       .catch((error: Error) =>
         runError("crash", `The program ran, but the store failed to save \`state\`: ${error.message}`),
       );

@@ -26,8 +26,6 @@ export class Journal {
   /** Set while a stored run is catching up with its journal. */
   replay: Replay | undefined;
   readonly tape: string;
-  /** An earlier resume got as far as saving `state`. */
-  readonly mayHaveSaved: boolean;
   readonly #store: RunStore;
   readonly #lifetimeMs: number;
   readonly #approvals: Map<number, Approval>;
@@ -43,7 +41,6 @@ export class Journal {
     this.#lifetimeMs = lifetimeMs;
     this.replay = replay;
     this.tape = replay?.tape.join(",") ?? "";
-    this.mayHaveSaved = replay?.mayHaveSaved ?? false;
     this.#approvals = replay?.approvals ?? new Map();
     this.#fingerprinted = new Set(replay?.fingerprints.keys());
   }
@@ -70,6 +67,11 @@ export class Journal {
     journal.#runId = runId;
     journal.#storedEntries = entries;
     return journal;
+  }
+
+  /** Undefined until the run is in the store. */
+  get runId(): string | undefined {
+    return this.#runId;
   }
 
   /** Gives an error if the call is not the one that the journal holds. */

@@ -18,7 +18,6 @@ export class MemorySessions implements SessionStore {
   /** Hashes of the ids that have expired, so that the model can be told. */
   readonly #expired = new Set<bigint | number>();
   #chars = 0;
-  #writes = 0;
 
   constructor(maxChars: number) {
     this.#maxChars = maxChars;
@@ -35,9 +34,10 @@ export class MemorySessions implements SessionStore {
     version: string | undefined,
     state: string,
     expiresAt: number,
+    next: string,
   ): Promise<boolean> {
     if (this.#current(id)?.version !== version) return false;
-    this.#hold(id, { state, version: String(++this.#writes), expiresAt });
+    this.#hold(id, { state, version: next, expiresAt });
     return true;
   }
 

@@ -8,7 +8,6 @@ export function mergeState(
   mine: string,
   theirs: string,
   limits: ValueLimits,
-  isRetry: boolean,
 ): string | { conflict: string } {
   const [before, ours, other] = [base, mine, theirs].map(
     (text) => new Map(Object.entries(decode(text) as object)),
@@ -20,8 +19,8 @@ export function mergeState(
   for (const key of keys) {
     const [original, ourText, otherText] = [before, ours, other].map((state) => textOf(state, key));
     if (otherText !== original) otherKeys.add(key);
-    // Unless it is this run's own earlier write, even an equal value conflicts: two runs that add 1 write the same.
-    if (ourText === original || (isRetry && ourText === otherText)) continue;
+    if (ourText === original) continue;
+    // Even an equal value conflicts: two runs that add 1 write the same.
     if (otherKeys.has(key)) return { conflict: key };
     ourKeys.add(key);
   }

@@ -42,7 +42,6 @@ export class Replay {
   readonly calls: RecordedCall[] = [];
   readonly approvals = new Map<number, Approval>();
   readonly tape: string[] = [];
-  readonly mayHaveSaved: boolean;
   readonly #attachments: Attachment[] = [];
   readonly #deliveries: [op: number, id: number, text: string][] = [];
   readonly #fires = new Map<number, number>();
@@ -52,7 +51,6 @@ export class Replay {
   constructor(events: JournalEvent[]) {
     for (const event of events) this.#apply(event);
     this.#complete = events.at(-1)?.[0] === "pause";
-    this.mayHaveSaved = events.some(([type]) => type === "save");
   }
 
   /** Sends every result and timer again, in their first order. */

@@ -79,12 +79,13 @@ export class Sessions {
 
   /**
    * Saves what a run changed since `base`. Another process, or a run during a pause, may have written meanwhile.
-   * An error of kind `busy` is a conflict with such a write.
+   * An error of kind `busy` is a conflict with such a write. `version` names this write, so that one which is tried
+   * again knows itself.
    */
   async save(
     base: SessionSnapshot | OpenSession,
     state: string,
-    isRetry: boolean,
+    version: string = crypto.randomUUID(),
   ): Promise<RunError | undefined> {
     const expiresAt = Date.now() + this.#limits.maxSessionIdleMs;
     let current = "version" in base ? base : await this.open(base.id);
@@ -92,11 +93,13 @@ export class Sessions {
     if (!isPlainObject(state))
       return runError("thrown", `${NOT_SAVED} it must stay a plain object. Write state.name = value.`);
     for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
+      if (current.version === version && !current.expired) return undefined;
       // A pause can outlast its session. The run then brings back the state that it holds.
       const unopposed = current.expired || current.state === base.state;
-      const merged = unopposed ? state : this.#merge(base.state, state, current.state, isRetry);
+      const merged = unopposed ? state : this.#merge(base.state, state, current.state);
       if (typeof merged !== "string") return merged;
-      if (await this.#store.writeSession(base.id, current.version, merged, expiresAt)) return undefined;
+      if (await this.#store.writeSession(base.id, current.version, merged, expiresAt, version))
+        return undefined;
       current = await this.open(base.id);
     }
     return runError("busy", `${NOT_SAVED} other runs of this session kept changing it.`);
@@ -112,10 +115,10 @@ export class Sessions {
       await this.#store.extendSession(session.id, expiresAt);
   }
 
-  #merge(base: string, mine: string, theirs: string, isRetry: boolean): string | RunError {
+  #merge(base: string, mine: string, theirs: string): string | RunError {
     const { maxStateChars, maxValueDepth } = this.#limits;
     try {
-      const merged = mergeState(base, mine, theirs, { maxValueChars: maxStateChars, maxValueDepth }, isRetry);
+      const merged = mergeState(base, mine, theirs, { maxValueChars: maxStateChars, maxValueDepth });
       if (typeof merged === "string") return merged;
       return runError("busy", `${NOT_SAVED} state.${merged.conflict} was changed from elsewhere meanwhile.`);
     } catch (error) {

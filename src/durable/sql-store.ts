@@ -105,9 +105,10 @@ export class SqlStore implements RunStore, AsyncDisposable {
     version: string | undefined,
     state: string,
     expiresAt: number,
+    next: string,
   ): Promise<boolean> {
     const sql = await this.#connectToWrite();
-    const [key, next] = [keyOf(id), crypto.randomUUID()];
+    const key = keyOf(id);
     const written = await (version === undefined
       ? sql`INSERT INTO codemode_sessions (id, format, version, state, expires_at)
           VALUES (${key}, ${FORMAT_VERSION}, ${next}, ${state}, ${expiresAt}) ON CONFLICT DO NOTHING RETURNING id`

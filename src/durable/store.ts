@@ -8,8 +8,14 @@ export interface StoredSession {
 
 export interface SessionStore {
   readSession(id: string): Promise<StoredSession | undefined>;
-  /** False, with nothing written, unless the session is still at `version` (undefined: there is none). */
-  writeSession(id: string, version: string | undefined, state: string, expiresAt: number): Promise<boolean>;
+  /** Moves the session to version `next`. False, with nothing written, unless it is still at `version` (undefined: there is none). */
+  writeSession(
+    id: string,
+    version: string | undefined,
+    state: string,
+    expiresAt: number,
+    next: string,
+  ): Promise<boolean>;
   extendSession(id: string, expiresAt: number): Promise<void>;
   deleteSession(id: string): Promise<boolean>;
 }

@@ -58,6 +58,9 @@ export class Pump {
         this.#reportTape();
         run.calls++;
         break;
+      case Op.State:
+        this.#reportTape();
+        break;
       case Op.SetTimer:
         run.timers.add(id);
         break;

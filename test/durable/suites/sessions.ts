@@ -127,6 +127,26 @@ export function sharedSessionSuite(db) {
     expect([await resultOf(tool, "return state.receipt", session), ran]).toEqual(["paid 1", ["pay 1"]]);
   });
 
+  test("a resume that is tried again after its save gives what it saved", async () => {
+    const [store, session] = [db.store(), newSession()];
+    const tool = sandbox({ store, tools: bank().tools });
+    const paused = await tool.run("await pay(1); return (state.id = crypto.randomUUID())", session);
+    spyOn(store, "deleteRun").mockRejectedValueOnce(new Error("disk full"));
+    await approveAll(tool, paused);
+    expect((await approveAll(tool, paused)).result).toBe(await resultOf(tool, "return state.id", session));
+  });
+
+  test("a resume that is tried again does not take another run's equal write for its own", async () => {
+    const [store, session] = [db.store(), newSession()];
+    const tool = sandbox({ store, tools: bank().tools });
+    const count = "state.n = (state.n ?? 0) + 1; return 1";
+    const paused = await tool.run(`await pay(1); ${count}`, session);
+    spyOn(store, "writeSession").mockRejectedValueOnce(new Error("disk full"));
+    await approveAll(tool, paused);
+    await tool.run(count, session);
+    expect((await approveAll(tool, paused)).error.kind).toBe("busy");
+  });
+
   test("a resume that is cancelled after its last call saves no state", async () => {
     const [store, session] = [db.store(), newSession()];
     const tool = sandbox({ store, tools: bank().tools });
