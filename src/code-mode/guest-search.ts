@@ -5,8 +5,8 @@ import { sharedIndex } from "../search/shared-index";
 import { inTimeSlice } from "../search/time-slices";
 import type { ToolIndex } from "../search/tool-index";
 import type { SearchDocument } from "../search/types";
-import { declareTools } from "../tools/declarations";
 import { type CatalogEntry, type CodeModeHostTool, isSchemaTool } from "../tools/types";
+import { declareWithin } from "./found-declarations";
 import { DEFAULT_LIMITS } from "./limits";
 import type { CodeModeOptions } from "./types";
 
@@ -53,27 +53,20 @@ export function guestSearchEntry(
 }
 
 function documentOf({ callee, name, tool }: CatalogEntry): SearchDocument {
-  const parameters = isSchemaTool(tool) ? tool.parameters : tool.tsSignature;
+  const parameters = isSchemaTool(tool) ? (tool.sharedParameters ?? tool.parameters) : tool.tsSignature;
   return { name: callee, alias: name, description: tool.description, parameters };
 }
 
-/** Each declaration stands alone, so a program may pass on any few of them. */
 function resultOf(
   found: CatalogEntry[],
   notes: string[],
   { types, limits }: SearchOptions,
 ): GuestSearchResult {
   const budget = (limits?.maxReplyChars ?? DEFAULT_LIMITS.maxReplyChars) * DECLARATIONS_SHARE;
-  const tools: GuestSearchResult["tools"] = [];
-  let size = 0;
-  for (const entry of found) {
-    const declaration = declareTools([entry], { types });
-    size += declaration.length;
-    if (size > budget && tools.length > 0) break;
-    tools.push({ name: entry.callee, declaration });
-  }
-  const left = found.slice(tools.length).map((entry) => entry.callee);
-  if (left.length > 0)
-    notes.unshift(`These match too, but did not fit. Ask by "names" for any of: ${listOf(left)}.`);
+  const { tools, shortened, leftOut } = declareWithin(found, budget, types);
+  if (leftOut.length > 0)
+    notes.unshift(`These match too, but did not fit. Ask by "names" for any of: ${listOf(leftOut)}.`);
+  if (shortened.length > 0 && found.length > 1)
+    notes.unshift(`For more of its types, ask by "names" for just one of: ${listOf(shortened)}.`);
   return { matched: tools.length, tools, ...(notes.length > 0 && { note: notes.join(" ") }) };
 }

@@ -71,7 +71,16 @@ function toolNames(entries: CatalogEntry[], wanted: readonly string[]): string[]
   const inGlobal = Map.groupBy(entries, (entry) => entry.namespace);
   return [...new Set(wanted)]
     .flatMap(
-      (name) => written.get(name) ?? inNamespace.get(name) ?? called.get(name) ?? inGlobal.get(name) ?? [],
+      (name) =>
+        written.get(name) ?? inNamespace.get(name) ?? called.get(name) ?? inGlobal.get(name) ?? absent(name),
     )
     .map((entry) => entry.name);
+}
+
+/** A catalogue may lack a tool for now, but a pattern would never match. */
+function absent(name: string): [] {
+  if (!name.includes("*")) return [];
+  throw new TypeError(
+    `${JSON.stringify(name)} names no tool, and cannot be a pattern. Name each tool, or its namespace.`,
+  );
 }

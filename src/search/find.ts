@@ -30,8 +30,8 @@ export function findTools(
     if (group.length > 0) groups.add(group);
     else unknown.push(name);
   }
-  const { named, matching } = index.search(query, MAX_MATCHES);
-  const asked = distinct(firstsThenRest([...groups]).concat(named));
+  const { named, matching, best } = index.search(query, MAX_MATCHES);
+  const asked = distinct(firstsThenRest([...groups].map((group) => best(group).concat(group))).concat(named));
   const positions = distinct(asked.slice(0, MAX_MATCHES).concat(ranked ?? matching)).slice(0, MAX_MATCHES);
 
   const notes: string[] = [];

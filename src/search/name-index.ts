@@ -40,6 +40,10 @@ export class NameIndex {
     return { tools: tools.filter((group) => group !== undefined), namespace: this.#prefixes.get(key) ?? [] };
   }
 
+  isWholeName(name: string): boolean {
+    return this.#whole.has(keyOf(name));
+  }
+
   inNamespace(namespace: string): readonly number[] {
     return this.#prefixes.get(keyOf(namespace)) ?? [];
   }

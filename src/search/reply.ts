@@ -1,11 +1,11 @@
-import { resultOf } from "./substring-search";
+import { documentOf } from "./document";
 import type { Named, SearchableTool } from "./types";
 
 /** The JSON that the model reads after a search. */
 export function replyOf(found: readonly Named<SearchableTool>[], notes: readonly string[]): string {
   const allNotes = [...notes];
   const tools = found.map((tool) => {
-    const result = resultOf(tool);
+    const result = documentOf(tool);
     try {
       return JSON.stringify(result);
     } catch {

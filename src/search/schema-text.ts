@@ -18,6 +18,9 @@ const SUBSCHEMAS = new Set([
   "else",
 ]);
 
+/** Where entities link to each other, every tool reaches them all. The nearest say what it is about. */
+const MAX_REFERENCES = 16;
+
 /**
  * The words of a JSON Schema, wherever they are nested. `$defs` count only once a `$ref` reaches them:
  * some servers copy every definition into every tool.
@@ -25,6 +28,7 @@ const SUBSCHEMAS = new Set([
 export function schemaText(root: unknown): SchemaText {
   const text: SchemaText = { prose: typeof root === "string" ? root : "", values: "" };
   let nested: unknown;
+  const followed = new Set<string>();
   // A set visits what is added while it is iterated, and each object once, whatever the depth or the cycles.
   const schemas = new Set([root]);
   for (const schema of schemas) {
@@ -35,7 +39,8 @@ export function schemaText(root: unknown): SchemaText {
         if (typeof value === "string") {
           if (keyword === "description" || keyword === "title") text.prose += ` ${value}`;
           else if (keyword === "const") text.values += ` ${value}`;
-          else if (keyword === "$ref") {
+          else if (keyword === "$ref" && followed.size < MAX_REFERENCES) {
+            followed.add(value);
             // TypeBox's modules put the definitions beside the first reference to them.
             nested = schema.$defs ?? nested;
             schemas.add(definition(nested, value) ?? definition(definitionsOf(root), value));

@@ -26,7 +26,7 @@ export function sharedIndex(documents: readonly SearchDocument[], firstTool: obj
     const schema = isObject(parameters)
       ? schemaNumbers.getOrInsertComputed(parameters, nextNumber)
       : parameters;
-    contents.push(name, alias, description, schema);
+    contents.push(name, alias ?? name, description, schema);
   }
   const anchor = [documents[0]?.parameters, firstTool].find(isObject) ?? documents;
   const recent = sharedByAnchor.get(anchor) ?? [];

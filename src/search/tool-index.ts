@@ -9,6 +9,7 @@ const LIST_ITEM = /[^\s,;|"'`()[\]]+/g;
 const IDENTIFIER = /[^\W_][_./:-]+[^\W_]|[a-z][A-Z]/;
 /** How some agents teach their models to ask for tools by name. */
 const SELECT = /^select:/;
+const LIST_MARK = /^select:|[,;|]/;
 /** A namespace is too common a word for BM25 to weigh, yet `github read file` means GitHub's. */
 const NAMESPACE_BONUS = 1.5;
 
@@ -36,8 +37,14 @@ export class ToolIndex {
     return this.#names.inNamespace(namespace);
   }
 
-  /** The tools that the query names, and those that its words match best, each best first. Both may hold a tool. */
-  search(query: string, limit: number): { named: number[]; matching: number[] } {
+  /**
+   * The tools that the query names, and those that its words match best, each best first. Both may hold a tool.
+   * `best` gives the best few of any group.
+   */
+  search(
+    query: string,
+    limit: number,
+  ): { named: number[]; matching: number[]; best(group: readonly number[]): number[] } {
     const scores = this.#text.score(query);
     const pieces = query.replace(SELECT, "").match(LIST_ITEM) ?? [];
     if (pieces.length <= MAX_KEYWORDS) {
@@ -47,16 +54,22 @@ export class ToolIndex {
     }
     const best = (group: readonly number[]): number[] => bestOf(scores, limit, group);
     const { tools, namespace } = this.#names.meaningsOf(query);
-    const listed = firstsThenRest(this.#namesIn(pieces).map(best));
+    const listed = firstsThenRest(this.#namesIn(pieces, LIST_MARK.test(query)).map(best));
     return {
       named: tools.flatMap(best).concat(listed, best(namespace), namespace),
       matching: bestOf(scores, limit),
+      best,
     };
   }
 
-  /** In a sentence, "search" is a word even if a tool has that name. In a list of names it is a name. */
-  #namesIn(pieces: string[]): (readonly number[])[] {
-    const isList = pieces.every((piece) => IDENTIFIER.test(piece) || this.named(piece).length > 0);
+  /**
+   * In a sentence, "search" is a word even if a tool has that name. In a list of names it is a name. Unless commas
+   * mark it as one, "list labels" is no list of `issues.list` and `search.labels`.
+   */
+  #namesIn(pieces: string[], isMarked: boolean): (readonly number[])[] {
+    const isName = (word: string): boolean =>
+      isMarked || pieces.length === 1 ? this.named(word).length > 0 : this.#names.isWholeName(word);
+    const isList = pieces.every((piece) => IDENTIFIER.test(piece) || isName(piece));
     const names = isList ? pieces : pieces.filter((piece) => IDENTIFIER.test(piece));
     return [...new Set(names.map((name) => this.named(name)))];
   }

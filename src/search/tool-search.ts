@@ -1,10 +1,10 @@
 import { checkTools } from "./checks";
 import { TOOL_SEARCH_NAME } from "./deferral";
+import { documentOf } from "./document";
 import { findTools, MAX_MATCHES } from "./find";
 import { replyOf } from "./reply";
 import { readRequest } from "./request";
 import { sharedIndex } from "./shared-index";
-import { resultOf } from "./substring-search";
 import type { ToolIndex } from "./tool-index";
 import type { Named, SearchableTool } from "./types";
 
@@ -87,7 +87,7 @@ export class ToolSearch<T extends SearchableTool = SearchableTool> {
     if ("note" in request) return replyOf([], [request.note]);
 
     const ranked = this.#rank && request.query ? await this.#rank(request.query, this.#tools) : undefined;
-    this.#index ??= sharedIndex(this.#tools.map(resultOf), this.#tools[0]);
+    this.#index ??= sharedIndex(this.#tools.map(documentOf), this.#tools[0]);
     const { positions, notes } = findTools(this.#index, request, ranked && this.#positionsOf(ranked));
     const tools = positions.map((position) => this.#tools[position] as Named<T>);
     for (const { name } of tools) this.promote(name);

@@ -3,7 +3,7 @@ export interface SearchableTool {
   /** Required. It is optional in this type only because it is in `defineTool`'s. */
   readonly name?: string | undefined;
   readonly description?: string | undefined;
-  /** A JSON Schema. */
+  /** A JSON Schema, or a Standard Schema such as zod's. */
   readonly parameters?: unknown;
   readonly deferred?: boolean | undefined;
 }

@@ -5,8 +5,8 @@ import { chunksOf, isStopWord, partsOf, stemOf, wholeOf } from "./words";
 const IN_CHUNK = Uint8Array.from({ length: 128 }, (_, code) =>
   Number(/[\w']/.test(String.fromCharCode(code))),
 );
-/** `GitHub` is a word that people misspell. `getUserId` and `user_id` are not. */
-const BRAND = /^[A-Z][a-z]+[A-Z][a-z]+$/;
+/** `GitHub` and `GraphQL` are words that people misspell. `getUserId` and `user_id` are not. */
+const BRAND = /^[A-Z][a-z]+[A-Z](?:[a-z]+|[A-Z]*)$/;
 
 /** Numbers the terms (word stems) of the indexed text. */
 export class Vocabulary {

@@ -19,12 +19,28 @@ const ASCII_PART = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 /** Normalising sorts a run of combining marks in quadratic time, and no script needs this many. */
 const MARK_PILE = /[\p{M}\uff9e\uff9f]{16,}/gu;
 const ACCENTS = /[\u0300-\u036f]/g;
+/** Letters that Unicode does not take apart, as people type them without the key. */
+const PLAIN_LETTERS: Record<string, string> = {
+  ß: "ss",
+  ı: "i",
+  đ: "d",
+  Đ: "D",
+  ł: "l",
+  Ł: "L",
+  ø: "o",
+  Ø: "O",
+  "’": "'",
+};
+const SPECIAL_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join("")}]`, "g");
 
 /** Drops accents and the differences between full-width, half-width and ligature forms. */
 export function unaccented(text: string): string {
   if (!NON_ASCII.test(text)) return text;
   const decomposed = text.replace(MARK_PILE, "").normalize("NFKD");
-  return decomposed.replace(ACCENTS, "").normalize("NFC").replaceAll("’", "'");
+  return decomposed
+    .replace(ACCENTS, "")
+    .normalize("NFC")
+    .replace(SPECIAL_LETTER, (letter) => PLAIN_LETTERS[letter] as string);
 }
 
 /** Splits at spaces, at punctuation, and where a script without spaces begins or ends. */
@@ -42,9 +58,9 @@ export function partsOf(chunk: string): string[] {
     return parts;
   }
   if (isStopWord(chunk.toLowerCase())) return [];
-  // What follows an apostrophe is an ending, unless it follows an elided article, as in "l'heure".
+  // What follows an apostrophe is an ending, unless it follows an elided article, as in "l'heure" or "dell'ordine".
   const [head = "", tail = ""] = chunk.split("'");
-  return partsOf(head.length < 3 && tail.length > 2 ? tail : head);
+  return partsOf(tail.length > 2 ? tail : head);
 }
 
 /** Several parts as one word, so that `GitHub` also matches `github`. */

@@ -1,11 +1,13 @@
 import { typeNamesOf } from "./catalog";
 import { loadPrinter } from "./lazy";
+import type { Levels } from "./print/shorten";
 import { block, commentLines, withoutFences } from "./print/text";
 import { type CatalogEntry, isSchemaTool } from "./types";
 
 export interface DeclareOptions {
   /** TypeScript that will stand beside the result, which neither includes it nor reuses its names. */
   types?: string | undefined;
+  levels?: Levels;
 }
 
 /**
@@ -13,7 +15,7 @@ export interface DeclareOptions {
  * Across calls with entries of one catalog, a type's name keeps its meaning.
  */
 export function declareTools(entries: readonly CatalogEntry[], options: DeclareOptions = {}): string {
-  const { declarations, signatureOf } = generate(entries, options.types ?? "");
+  const { declarations, signatureOf } = generate(entries, options);
   const declare = (entry: CatalogEntry) => [
     ...commentLines(entry.tool.description),
     lineFor(entry, signatureOf.get(entry)),
@@ -29,7 +31,7 @@ export function declareTools(entries: readonly CatalogEntry[], options: DeclareO
   return statements.join("\n");
 }
 
-function generate(entries: readonly CatalogEntry[], types: string) {
+function generate(entries: readonly CatalogEntry[], { types = "", levels = {} }: DeclareOptions) {
   const generated = entries.flatMap((entry) =>
     isSchemaTool(entry.tool) ? [{ entry, identifier: entry.identifier, tool: entry.tool }] : [],
   );
@@ -39,6 +41,7 @@ function generate(entries: readonly CatalogEntry[], types: string) {
     generated,
     typeNamesOf(generated[0].entry),
     [types, ...handWritten].join("\n"),
+    levels,
   );
   const texts = signatures.map(({ parameters, result }) => `${parameters}: ${result}`);
   return { declarations, signatureOf: new Map(generated.map(({ entry }, index) => [entry, texts[index]])) };

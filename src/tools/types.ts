@@ -33,6 +33,8 @@ export interface SchemaTool<Input = unknown, Output = unknown> {
   readonly name?: string;
   readonly description: string;
   readonly parameters: JsonSchema;
+  /** The same schema with `$defs` that many tools share, where `parameters` must first gather its own. */
+  readonly sharedParameters?: JsonSchema;
   readonly returns?: JsonSchema | undefined;
   readonly deferred?: boolean;
   readonly needsApproval?: NeedsApproval<Input>;

@@ -51,6 +51,7 @@ describe("what the prompt declares", () => {
 
   test.each([
     [{ toolWhitelist: [1] }, "toolWhitelist"],
+    [{ toolWhitelist: ["github.*"] }, "pattern"],
     [{ coreToolNames: {} }, "coreToolNames"],
     [{ deferredThreshold: -1 }, "deferredThreshold"],
   ])("%j throws at once", (options, message) => {
@@ -72,6 +73,14 @@ describe("the outline", () => {
     const prompt = promptOf({ large: numberedSet(2000), small: { first: any(), second: any() } });
     expect(prompt).toMatch(/\/\/ large \(2000\): tool_0, tool_1, .*, …\n/);
     expect(prompt).toContain("// small (2): first, second\n");
+  });
+
+  test.each(["mcp__SERVER__", "SERVER/", "SERVER_"])("nor does a large group of names like %s", (form) => {
+    const names = (server, count) =>
+      Array.from({ length: count }, (_, at) => [`${form.replace("SERVER", server)}tool_${at}`, any()]);
+    expect(promptOf(Object.fromEntries([...names("jira", 900), ...names("linear", 2)]))).toMatch(
+      /linear_+tool_1/,
+    );
   });
 
   test("counts the namespaces that do not fit", () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
+import { z } from "zod";
 import { ToolSearch } from "../../src";
 import { ask, namesFor, numbered, tool } from "./tools";
 
@@ -212,3 +213,39 @@ test.each(["a", "A", "aB", "_", "a_", "a.", "1a", "a'", "天", "\u0323\u0301\u03
     expect(await namesFor(pool, `${unit.repeat(30_000)} needle`)).toEqual([pool[0].name]);
   },
 );
+
+describe("tools with the same last name", () => {
+  const rest = [
+    ...["issues", "users", "teams", "gists", "pulls", "orgs", "keys", "apps"].map((name) =>
+      tool(`${name}/list`),
+    ),
+    tool("search/labels"),
+    tool("issues/list-labels-for-repo", "Lists a repository's labels."),
+    ...Array.from({ length: 9 }, (_, at) => tool(`pulls/other-${at}`)),
+    tool("pulls/merge", "Merges it."),
+  ];
+
+  test("two plain words are keywords, unless a comma makes them a list", async () => {
+    expect((await namesFor(rest, "list labels")).slice(0, 2)).toContain("issues/list-labels-for-repo");
+    expect((await namesFor(rest, "merge, labels")).slice(0, 2)).toEqual(["pulls/merge", "search/labels"]);
+  });
+
+  test("a query ranks the tools of a namespace in names", async () => {
+    expect((await namesFor(rest, { names: ["pulls"], query: "merging it" }))[0]).toBe("pulls/merge");
+  });
+});
+
+test.each([
+  ["ordine", "Lo stato dell'ordine."],
+  ["strasse", "Die Straße."],
+  ["kullanici", "Kullanıcı."],
+  ["grapql", "Runs GraphQL."],
+])("%j finds %j", async (query, description) => {
+  expect(await namesFor([tool("other"), tool("it", description)], query)).toEqual(["it"]);
+});
+
+test("a zod schema is searched and shown as JSON Schema", async () => {
+  const parameters = z.object({ unit: z.enum(["kelvin"]) });
+  const { tools } = await ask(new ToolSearch([{ name: "convert", parameters }]), { query: "kelvin" });
+  expect(tools[0].parameters).toMatchObject({ properties: { unit: { enum: ["kelvin"] } } });
+});

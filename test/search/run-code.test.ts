@@ -96,6 +96,42 @@ describe.each(backends)("%s", (backend) => {
     expect(result).toMatchObject({ matched: 2, note: expect.stringMatching(/did not fit.*: c\./) });
   });
 
+  test("large results are shortened so that several tools fit, and one asked for alone is whole", async () => {
+    const fields = (make) =>
+      Object.fromEntries(Array.from({ length: 20 }, (_, at) => [`field${at}`, make(at)]));
+    const inner = (outer) =>
+      Type.Object(fields((at) => Type.String({ description: `About ${outer}.${at}` })));
+    const large = defineTool({
+      description: "Gets a record.",
+      parameters: Type.Object({ id: Type.String({ description: "Which one" }) }),
+      returns: Type.Object(fields(inner)),
+      handler: () => ({}),
+    });
+    const runCode = sandbox({ tools: { a: large, b: large, c: large }, deferredThreshold: 0 });
+    const found = await search(runCode, "record");
+    expect([found.matched, found.note]).toEqual([3, expect.stringContaining("just one of: a, b, c")]);
+    expect(found.tools[2].declaration).toMatch(/field19: string.*Which one/s);
+    expect((await search(runCode, { names: ["c"] })).tools[0].declaration).toContain("About 19.19");
+  });
+
+  test("an input that links to many types is cut to the nearest", async () => {
+    const link = (at) => ({
+      type: "object",
+      properties: { [`next${at}`]: { $ref: `#/$defs/T${(at + 1) % 900}` } },
+    });
+    const $defs = Object.fromEntries(Array.from({ length: 900 }, (_, at) => [`T${at}`, link(at)]));
+    const save = defineTool({ description: "Saves.", parameters: { ...link(0), $defs }, handler: () => 1 });
+    const runCode = sandbox({ tools: { save }, deferredThreshold: 0, limits: { maxReplyChars: 2000 } });
+    expect((await search(runCode, "save")).tools[0].declaration).toContain("{ next3?: object }");
+  });
+
+  test("another agent's name for the search leads to ours", async () => {
+    const { error } = await sandbox({ tools: { ...tools, search_notes: plain(() => 1) } }).run(
+      'return search_tools("x")',
+    );
+    expect(error.message).toContain("Did you mean tool_search?");
+  });
+
   test("any of 4,076 tools is callable without a search, and can be found", async () => {
     const runCode = sandbox({ tools: { ...numberedSet(2038), more: numberedSet(2038) } });
     const program = 'return [await tool_2037(), await more.tool_9(), await globalThis["tool_" + 55]()]';

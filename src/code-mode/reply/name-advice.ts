@@ -51,7 +51,11 @@ export function adviseOnName(path: string, called: boolean, callees: readonly st
   }
   // A name that is not called is more likely a slip in one of the program's own variables.
   if (!called) return undefined;
-  return didYouMean(nearestCallees(path, callees)) ?? SUBSTITUTES.get(root) ?? whereToLook(callees);
+  return (
+    didYouMean(meantBy(path, callees, /^(?:search|describe|list|find)_?tools?$/i)) ??
+    SUBSTITUTES.get(root) ??
+    whereToLook(callees)
+  );
 }
 
 /** For a `path` that starts at a variable which holds a namespace, or was destructured from one. */
@@ -88,10 +92,14 @@ export function holdsTools(root: string, callees: readonly string[]): boolean {
 
 function adviseOnHeld(holder: string, path: string, callees: readonly string[]): string | undefined {
   if (holder === "globalThis") return adviseOnName(path, true, callees);
-  const searches = /^(search|describe|list)(_?tools?)?$/i.test(path) && !callees.includes(path);
-  const nearest =
-    searches && callees.includes(TOOL_SEARCH_NAME) ? [TOOL_SEARCH_NAME] : nearestCallees(path, callees);
+  const nearest = meantBy(path, callees, /^(?:search|describe|list|find)(?:_?tools?)?$/i);
   return `Tools are globals: call them without "${holder}.". ${didYouMean(nearest) ?? whereToLook(callees) ?? ""}`.trim();
+}
+
+/** `searches` matches what other agents call their tool search. */
+function meantBy(path: string, callees: readonly string[], searches: RegExp): string[] {
+  const isSearch = searches.test(path) && callees.includes(TOOL_SEARCH_NAME) && !callees.includes(path);
+  return isSearch ? [TOOL_SEARCH_NAME] : nearestCallees(path, callees);
 }
 
 function didYouMean(callees: readonly string[]): string | undefined {

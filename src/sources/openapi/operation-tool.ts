@@ -62,7 +62,10 @@ export function toolOf(
     handler,
   });
   // Each operation may reach every definition, so its own are gathered only when they are asked for.
-  Object.defineProperty(tool, "parameters", { get: once(() => api.requestSchemas.standalone(inputSchema)) });
+  Object.defineProperties(tool, {
+    sharedParameters: { value: tool.parameters },
+    parameters: { get: once(() => api.requestSchemas.standalone(inputSchema)) },
+  });
 
   // Validates a copy and keeps what was given. Defaults are the server's to apply: filled in here,
   // a PATCH of one field would reset all the others.

@@ -4,6 +4,7 @@ import type { SchemaTool } from "../types";
 import { inputs, outputs } from "./describe";
 import { Printer } from "./printer";
 import { bare, EMPTY, UNKNOWN, type Use } from "./shape";
+import { type Levels, shortened } from "./shorten";
 import { type GivenNames, TypeNames } from "./type-names";
 
 type Schemas = Pick<SchemaTool, "parameters" | "returns">;
@@ -23,8 +24,9 @@ export function printSignatures(
   tools: readonly { identifier: string; tool: Schemas }[],
   given: GivenNames,
   foreignText: string,
+  levels: Levels,
 ): Signatures {
-  return print(tools, new TypeNames(given, foreignText), SHARED_IN_A_PROMPT);
+  return print(tools, new TypeNames(given, foreignText), SHARED_IN_A_PROMPT, levels);
 }
 
 export function printSignature(tool: Schemas): string {
@@ -46,11 +48,14 @@ function print(
   tools: readonly { identifier: string; tool: Schemas }[],
   names: TypeNames,
   minSharedSize: number,
+  levels: Levels = {},
 ): Signatures {
   const types = tools.map(({ identifier, tool }) => ({
     identifier,
-    input: inputOf(readSchema(tool.parameters)),
-    output: tool.returns ? outputs.use(readSchema(tool.returns)) : bare(UNKNOWN),
+    input: shortened(inputOf(readSchema(tool.parameters)), levels.input, true),
+    output: tool.returns
+      ? shortened(outputs.use(readSchema(tool.returns)), levels.output, false)
+      : bare(UNKNOWN),
   }));
   const roots = types.flatMap(({ identifier, input, output }) => [
     { shape: input.shape, hint: `${identifier} input` },

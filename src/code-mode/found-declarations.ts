@@ -1,0 +1,39 @@
+import { declareTools } from "../tools/declarations";
+import type { Levels } from "../tools/print/shorten";
+import type { CatalogEntry } from "../tools/types";
+
+/** So many of the best tools share the room, however large their results' types are. */
+const SHARES = 4;
+const SHORTER_RESULTS: Levels[] = [{ output: 2 }, { output: 1 }];
+const SHORTER_INPUTS: Levels[] = [4, 2, 1].map((input) => ({ input, output: 1 }));
+
+export interface Declared {
+  tools: { name: string; declaration: string }[];
+  shortened: string[];
+  leftOut: string[];
+}
+
+/** Declares each tool on its own, so that a program may pass on any few. The first is given even past `budget`. */
+export function declareWithin(found: CatalogEntry[], budget: number, types: string | undefined): Declared {
+  const wholes = found.map((entry) => declareTools([entry], { types }));
+  const share = wholes.join("").length > budget ? budget / Math.min(found.length, SHARES) : budget;
+  const declared: Declared = { tools: [], shortened: [], leftOut: [] };
+  let room = budget;
+  for (const [at, entry] of found.entries()) {
+    let declaration = wholes[at] as string;
+    const shorten = (steps: Levels[], maxChars: number): void => {
+      for (const levels of steps)
+        if (declaration.length > maxChars) declaration = declareTools([entry], { types, levels });
+    };
+    shorten(SHORTER_RESULTS, share);
+    // A model can look at a result, but has no other way to learn the arguments.
+    shorten(SHORTER_INPUTS, budget);
+    if (declaration.length > room && at > 0) declared.leftOut.push(entry.callee);
+    else {
+      room -= declaration.length;
+      declared.tools.push({ name: entry.callee, declaration });
+      if (declaration !== wholes[at]) declared.shortened.push(entry.callee);
+    }
+  }
+  return declared;
+}

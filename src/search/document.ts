@@ -1,0 +1,15 @@
+import { toJsonSchema } from "../tools/standard-schema";
+import { isObject } from "./checks";
+import { resultOf } from "./substring-search";
+import type { DeferredToolSearchResult, Named, SearchableTool } from "./types";
+
+const jsonSchemas = new WeakMap<object, object>();
+
+/** What the model and the index read of a tool. A zod schema is read as its JSON Schema. */
+export function documentOf(tool: Named<SearchableTool>): DeferredToolSearchResult {
+  const result = resultOf(tool);
+  const { parameters } = result;
+  if (isObject(parameters) && "~standard" in parameters)
+    result.parameters = jsonSchemas.getOrInsertComputed(parameters, () => toJsonSchema(parameters, "input"));
+  return result;
+}
