@@ -1,8 +1,8 @@
 // Usage: bun bench/openapi.ts <document>, such as generated/api.github.com.json from @octokit/openapi.
 import { do_not_optimize, measure } from "mitata";
 import { codeModeTool } from "../src";
-import { openApiTools, parseOpenApi, unsupportedOperations } from "../src/sources/openapi";
-import { fieldsOf, listOf, References } from "../src/sources/openapi/document";
+import { openApiTools, unsupportedOperations } from "../src/sources/openapi";
+import { fieldsOf, listOf, parseOpenApi, References } from "../src/sources/openapi/document";
 import { operationsOf } from "../src/sources/openapi/operations";
 
 const [path] = Bun.argv.slice(2);

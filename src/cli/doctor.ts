@@ -1,5 +1,5 @@
 import { IDENTITY } from "../gateway/identity";
-import { diagnose } from "../pool/diagnose";
+import { diagnose } from "./diagnose";
 import { print } from "./output";
 import { parseCommand } from "./usage";
 

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline/promises";
-import { Sketcher } from "../code-mode/reply/sketch";
-import { truncate } from "../code-mode/reply/truncate";
 import type { Approver, RunResult, ToolCall } from "../code-mode/types";
+import { Sketcher } from "../display/sketch";
+import { truncate } from "../display/truncate";
 import { type GatewayConfig, readConfig } from "../gateway/config/read-config";
 import { readText } from "../gateway/read-text";
 import { describeCall } from "../gateway/serve/elicitation";

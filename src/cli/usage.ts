@@ -1,4 +1,5 @@
 import { type ParseArgsOptionsConfig, parseArgs } from "node:util";
+import { MAX_TIMER_MS } from "../wire/messages";
 
 export class UsageError extends Error {}
 
@@ -29,5 +30,5 @@ export function wholeNumber(option: string, text: string, min: number, max: numb
 }
 
 export function timeoutOption(text: string | undefined): { timeout?: number } {
-  return text === undefined ? {} : { timeout: wholeNumber("--timeout", text, 1, 2 ** 31 - 1) };
+  return text === undefined ? {} : { timeout: wholeNumber("--timeout", text, 1, MAX_TIMER_MS) };
 }

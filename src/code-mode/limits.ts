@@ -37,3 +37,6 @@ export const DEFAULT_LIMITS = {
 };
 
 export type Limits = typeof DEFAULT_LIMITS;
+
+/** Leaves room for an error and the marks of what was cut. */
+export const MIN_REPLY_CHARS = 200;

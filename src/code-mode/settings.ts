@@ -1,6 +1,6 @@
-import { knownEntry } from "../sources/options";
+import { knownEntry } from "../tools/options";
 import { MAX_TIMER_MS } from "../wire/messages";
-import { DEFAULT_LIMITS, type Limits } from "./limits";
+import { DEFAULT_LIMITS, type Limits, MIN_REPLY_CHARS } from "./limits";
 import type { CodeModeOptions } from "./types";
 
 export type Settings = CodeModeOptions &
@@ -13,7 +13,7 @@ const LIMIT_RANGES: Partial<Record<keyof Limits, [min: number, max: number]>> = 
   maxValueDepth: [1, 2048],
   maxCalls: [0, Number.MAX_SAFE_INTEGER],
   maxLogChars: [0, 2 ** 24],
-  maxReplyChars: [200, Number.MAX_SAFE_INTEGER],
+  maxReplyChars: [MIN_REPLY_CHARS, Number.MAX_SAFE_INTEGER],
   maxQueued: [0, Number.MAX_SAFE_INTEGER],
   maxQueueWaitMs: [0, MAX_TIMER_MS],
   maxIdleMs: [1, MAX_TIMER_MS],

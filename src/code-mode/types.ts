@@ -89,7 +89,7 @@ export interface CodeModeOptions {
   backend?: Backend | "auto";
   /** Most isolates at once; started on demand. */
   poolSize?: number;
-  /** Successful runs before an isolate's VM is replaced. */
+  /** Runs before an isolate's VM is replaced. */
   recycleAfter?: number;
   limits?: Partial<Limits>;
   onEvent?: (event: RunEvent) => void;

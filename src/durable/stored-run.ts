@@ -1,6 +1,5 @@
 import type { RunError, ToolCall } from "../code-mode/types";
-import { runError } from "../run/run-error";
-import { UNKNOWN_OUTCOME } from "../run/trace";
+import { runError, UNKNOWN_OUTCOME } from "../run/run-error";
 import type { CatalogEntry } from "../tools/types";
 import { decode } from "../wire/codec";
 import { fingerprintOf } from "./fingerprint";

@@ -10,8 +10,8 @@ import {
   RealPromise,
 } from "../wire/builtins";
 import { decode } from "../wire/decoder";
+import type { Rest } from "../wire/messages";
 import { Op, type Rejection } from "../wire/messages";
-import type { Rest } from "../wire/shortcuts";
 import { encodeArguments, markAsLimit, send } from "./bridge";
 import { type CallSite, failedCall } from "./outcome";
 

@@ -2,6 +2,7 @@ import { constants, createContext, Script } from "node:vm";
 import type { Entry } from "../guest/runtime";
 import { seal } from "../guest/seal";
 import type { Outlet } from "../wire/messages";
+import { NO_MODULES } from "../wire/no-modules";
 import { type Context, type Engine, type EngineSetup, functionSource } from "./engine";
 
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
@@ -9,9 +10,9 @@ const STACK_RESERVE = new Array<number>(4096).fill(0);
 const ignore = (): void => {};
 
 /** By default `import()` rejects with an error of the outer realm. Text belongs to no realm. */
-const NO_MODULES = {
+const REFUSING_IMPORTS = {
   importModuleDynamically(): never {
-    throw "There are no modules here. Use the tools.";
+    throw NO_MODULES;
   },
 };
 
@@ -38,7 +39,7 @@ function turn(entry: Entry, op: number, id: number, payload: unknown): Promise<v
 
 /** Bun's own engine, with a `node:vm` context for each run. */
 export function createWorkerEngine({ boot, outlet }: EngineSetup): Engine {
-  const bootScript = new Script(`(${seal})();${boot()}`, { filename: "runtime", ...NO_MODULES });
+  const bootScript = new Script(`(${seal})();${boot()}`, { filename: "runtime", ...REFUSING_IMPORTS });
   let current: Entry | undefined;
   process.on("unhandledRejection", (reason, promise) => {
     if (current) enqueue(current, promise, reason, undefined);
@@ -47,7 +48,7 @@ export function createWorkerEngine({ boot, outlet }: EngineSetup): Engine {
 
   return {
     createContext() {
-      const globals = createContext(constants.DONT_CONTEXTIFY, NO_MODULES);
+      const globals = createContext(constants.DONT_CONTEXTIFY, REFUSING_IMPORTS);
       const guardedOutlet: Outlet = (op, id, text) => {
         // The guest shares our stack: overflow here, and not halfway through sending.
         Reflect.apply(ignore, undefined, STACK_RESERVE);
@@ -62,9 +63,10 @@ export function createWorkerEngine({ boot, outlet }: EngineSetup): Engine {
           try {
             // Refuses a body that closes its function, which would run code right here.
             AsyncFunction(body);
-            compiled = new Script(`(${functionSource(body)})`, { filename, ...NO_MODULES }).runInContext(
-              globals,
-            );
+            compiled = new Script(`(${functionSource(body)})`, {
+              filename,
+              ...REFUSING_IMPORTS,
+            }).runInContext(globals);
           } catch (error) {
             const { message, line = 0 } = error as Error & { line?: number };
             // The constructor puts two lines before the body.

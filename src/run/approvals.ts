@@ -1,5 +1,6 @@
 import type { Approver } from "../code-mode/types";
 import type { CatalogEntry, ToolCallContext } from "../tools/types";
+import { asksApproval } from "../tools/types";
 import { decode } from "../wire/codec";
 import { untilAborted } from "./until-aborted";
 
@@ -13,15 +14,13 @@ export function denied(tool: string): ApprovalError {
   );
 }
 
-/** Fails closed: only a plain `false` lets a call through unasked. */
 export async function isApprovalNeeded(
   { tool, callee }: CatalogEntry,
   input: unknown,
   context: unknown,
 ): Promise<boolean> {
-  if (typeof tool.needsApproval !== "function") return true;
   try {
-    return (await tool.needsApproval(input as never, context)) !== false;
+    return await asksApproval(tool, input, context);
   } catch (error) {
     throw new ApprovalError(`${callee} did not run, because its approval check failed: ${messageOf(error)}`);
   }

@@ -1,12 +1,12 @@
 // What an approver is shown is stored as text, and the call then runs with exactly that.
+
 import type { Limits } from "../code-mode/limits";
+import { type Fields, tagOf } from "../tools/values";
 import { define } from "../wire/builtins";
 import { CodecError, decode, encode } from "../wire/codec";
 
-type Fields = Record<string, unknown>;
-
 function isFieldHolder(value: unknown): value is Fields {
-  return Array.isArray(value) || Object.prototype.toString.call(value) === "[object Object]";
+  return Array.isArray(value) || tagOf(value) === "Object";
 }
 
 /** Undefined if a part of `value` cannot be copied. */

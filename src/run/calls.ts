@@ -1,14 +1,13 @@
 import type { Limits } from "../code-mode/limits";
-import type { Approver, Attachment } from "../code-mode/types";
+import type { Approver } from "../code-mode/types";
 import type { Journal } from "../durable/journal";
-import { ToolImage } from "../tools/image";
 import { isSchemaTool, type ToolCallContext } from "../tools/types";
-import { encode } from "../wire/codec";
 import { Op } from "../wire/messages";
-import { type Shortcut, takeShortcut } from "../wire/shortcuts";
 import { ApprovalError, askLive, denied, isApprovalNeeded } from "./approvals";
 import { freezeInput, thawInput } from "./approved-input";
 import { rejectionOf } from "./errors";
+import { encodeResult } from "./result";
+import { type Shortcut, takeShortcut } from "./shortcuts";
 import type { Call, Trace } from "./trace";
 
 /** What the calls need of their run. */
@@ -110,10 +109,7 @@ export class Calls {
     const { entry, id } = call;
     call.input = await call.input;
     const earlier = journal?.approvalOf(id);
-    const needed =
-      earlier ||
-      (entry.tool.needsApproval && (await isApprovalNeeded(entry, call.input, callContext.context)));
-    if (!needed) return true;
+    if (!earlier && !(await isApprovalNeeded(entry, call.input, callContext.context))) return true;
     const sent = call.record.args[0];
     const frozen = earlier?.input ?? freezeInput(call.input, sent, limits);
     if (earlier?.decision === false) throw denied(entry.callee);
@@ -195,14 +191,8 @@ export class Calls {
   /** Images leave the result, and become the run's attachments. */
   #encodeResult(call: Call, value: unknown): string {
     const owner = this.#owner;
-    let images: Set<Attachment> | undefined;
-    const text = encode(value, `${call.entry.callee} ran, but its result`, owner.limits, (instance) => {
-      if (!(instance instanceof ToolImage)) return undefined;
-      images ??= new Set();
-      images.add(instance.attachment);
-      return { instead: instance.placeholder };
-    });
-    for (const image of images ?? []) {
+    const { text, images } = encodeResult(value, call.entry.callee, owner.limits);
+    for (const image of images) {
       if (!owner.keep(image.data.length)) break;
       this.#trace.attachments.push(image);
       owner.journal?.noteImage(image);

@@ -16,10 +16,7 @@ export function show(value: unknown, maxChars: number): string {
   if (typeof value !== "object" || value === null)
     return typeof value === "bigint" ? `${value}n` : String(value);
   if (value instanceof Error) return `${value.name}: ${messageWithReasons(value, value.message)}`;
-  return (require("../code-mode/reply/show") as typeof import("../code-mode/reply/show")).showValue(
-    value,
-    maxChars,
-  );
+  return (require("../display/show") as typeof import("../display/show")).showValue(value, maxChars);
 }
 
 /** One line from the values of a `log` call, with the first as its format. */

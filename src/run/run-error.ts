@@ -13,6 +13,8 @@ const NAMES: Record<ErrorKind, string> = {
   crash: "CrashError",
 };
 
+export const UNKNOWN_OUTCOME = "Unknown outcome: the call had started, and the run ended before it did.";
+
 export function runError(kind: ErrorKind, message: string): RunError {
   return { kind, name: NAMES[kind], message };
 }

@@ -1,6 +1,7 @@
 import type { Attachment, RunEvent, ToolCall } from "../code-mode/types";
 import type { CatalogEntry } from "../tools/types";
 import { decode } from "../wire/codec";
+import { UNKNOWN_OUTCOME } from "./run-error";
 
 export interface Call {
   readonly id: number;
@@ -19,10 +20,9 @@ export type Emit = (event: WithoutRunId<RunEvent>) => void;
 
 const MAX_KEPT_RESULT_CHARS = 2048;
 const MAX_COPIED_ARGUMENT_CHARS = 2 ** 14;
-export const UNKNOWN_OUTCOME = "Unknown outcome: the call had started, and the run ended before it did.";
 
 function shapeOf(value: unknown): string {
-  return (require("../code-mode/reply/shape") as typeof import("../code-mode/reply/shape")).shapeOf(value);
+  return (require("../display/shape") as typeof import("../display/shape")).shapeOf(value);
 }
 
 /** A record has arguments of its own, as a handler may change those that it gets. A large copy is made on demand. */

@@ -1,5 +1,5 @@
 import { toJsonSchema } from "../tools/standard-schema";
-import { isObject } from "./checks";
+import { isObject } from "../tools/values";
 import { resultOf } from "./substring-search";
 import type { DeferredToolSearchResult, Named, SearchableTool } from "./types";
 

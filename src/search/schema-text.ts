@@ -1,4 +1,4 @@
-import { isObject } from "./checks";
+import { isObject } from "../tools/values";
 
 export interface SchemaText {
   /** Property names, descriptions and titles. */

@@ -1,4 +1,4 @@
-import { isObject } from "./checks";
+import { isObject } from "../tools/values";
 import type { ToolIndex } from "./tool-index";
 import type { SearchDocument } from "./types";
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { tagOf } from "../tools/values";
 
 /** What a source can send. */
 export interface Carrier {
@@ -47,7 +48,7 @@ export function checkSendable(input: unknown, { maxBytes, extraTypes }: Carrier)
         const fault = `is an array with the field ${named}`;
         throw refusal(depth, fault, "only its items, as [...array], or an object that holds both");
       }
-    } else if (Object.prototype.toString.call(value) === "[object Object]") {
+    } else if (tagOf(value) === "Object") {
       const fields = value as Record<string, unknown>;
       enter(fields, depth);
       for (const key in fields) {
@@ -64,7 +65,7 @@ export function checkSendable(input: unknown, { maxBytes, extraTypes }: Carrier)
     if (value instanceof Date) {
       if (Number.isNaN(value.getTime())) throw refusal(depth, "is an invalid Date", "a valid one");
     } else if (!(value instanceof URL)) {
-      const type = Object.prototype.toString.call(value).slice("[object ".length, -1);
+      const type = tagOf(value);
       if (!extraTypes.some((extra) => extra === type)) {
         throw refusal(depth, `is of type ${type}`, INSTEAD.get(type) ?? "a plain object, an array or text");
       }

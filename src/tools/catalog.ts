@@ -2,8 +2,7 @@ import { identifiersFor } from "./identifiers";
 import type { GivenNames } from "./print/type-names";
 import { RESERVED_GLOBALS, RESERVED_MEMBERS } from "./reserved-names";
 import type { CatalogEntry, Tool, ToolSet } from "./types";
-
-type Fields = Record<string, unknown>;
+import { type Fields, isRecord } from "./values";
 
 const typeNames = new WeakMap<CatalogEntry, GivenNames>();
 
@@ -85,13 +84,6 @@ function faultOf(value: unknown): string | undefined {
   return "parameters" in value || "inputSchema" in value
     ? "has a schema but was not made by defineTool: wrap it as defineTool({ description, parameters, handler })"
     : 'needs a tsSignature, such as "(id: string) => Promise<string>", or a schema through defineTool';
-}
-
-/** A promise or a `Map` has no fields of its own, so it would pass for an empty record. */
-export function isRecord(value: unknown): value is Fields {
-  return (
-    typeof value === "object" && value !== null && !(Symbol.iterator in value) && !(value instanceof Promise)
-  );
 }
 
 function kindOf(value: unknown): string {

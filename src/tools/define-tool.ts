@@ -1,15 +1,18 @@
 import type { Static, StaticDecode, TSchema } from "@sinclair/typebox";
-import { type Outcome, parseStandard, ToolInputError } from "./input/outcome";
+import { type Outcome, ToolInputError } from "./input/outcome";
+import { parseStandard } from "./input/standard";
 import { loadParser, loadPrinter, once } from "./lazy";
 import { isStandardSchema, type StandardSchema, toJsonSchema } from "./standard-schema";
 import {
   type ApplyDefaults,
+  asksApproval,
   type ExecuteOptions,
   type NeedsApproval,
   type SchemaTool,
   type ToolCallContext,
   TYPEBOX_KIND,
 } from "./types";
+import { isFields } from "./values";
 
 /** What a handler is given: the schema's type after defaults and transforms. */
 export type InputOf<Schema> = Schema extends TSchema
@@ -112,11 +115,7 @@ export function defineTool(definition: ToolDefinition<object, object, unknown>):
 async function execute(tool: SchemaTool, args: unknown, call: ExecuteOptions = {}): Promise<unknown> {
   const { signal = new AbortController().signal, context, approved } = call;
   const input = await tool.parse(args, tool.name);
-  const { needsApproval } = tool;
-  if (
-    approved !== true &&
-    (typeof needsApproval === "function" ? await needsApproval(input, context) : needsApproval)
-  ) {
+  if (approved !== true && (await asksApproval(tool, input, context))) {
     throw new Error(
       `${tool.name ?? "This tool"} needs approval, and was not run. Once the call is approved, pass { approved: true } to execute.`,
     );
@@ -143,17 +142,18 @@ function checkDefinition(definition: ToolDefinition<object, object, unknown>): v
 }
 
 function schemaFault(schema: unknown): string | undefined {
-  if (isObject(schema) && isStandardSchema(schema)) {
+  if (canBeSchema(schema) && isStandardSchema(schema)) {
     const { jsonSchema, vendor } = schema["~standard"];
     return jsonSchema
       ? undefined
       : `is a schema from ${vendor}, which cannot write JSON Schema: use zod 4.2 or later, or TypeBox`;
   }
-  if (typeof schema !== "object" || schema === null || Array.isArray(schema)) {
+  if (!isFields(schema)) {
     return "must be a TypeBox schema, a JSON Schema object or a zod schema, such as Type.Object({})";
   }
   // Read as JSON Schema, a bare record of fields would accept anything.
-  const isField = (value: unknown) => isObject(value) && (TYPEBOX_KIND in value || isStandardSchema(value));
+  const isField = (value: unknown) =>
+    canBeSchema(value) && (TYPEBOX_KIND in value || isStandardSchema(value));
   const isBareRecord =
     !isField(schema) &&
     !("items" in schema) &&
@@ -162,6 +162,7 @@ function schemaFault(schema: unknown): string | undefined {
   return isBareRecord ? "is a record of fields: wrap it in Type.Object() or z.object()" : undefined;
 }
 
-function isObject(value: unknown): value is object {
+/** ArkType's schemas are functions. */
+function canBeSchema(value: unknown): value is object {
   return Object(value) === value;
 }

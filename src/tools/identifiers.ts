@@ -1,3 +1,5 @@
+import { numberer } from "./numberer";
+
 const ASCII_IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 /** Unicode allows the two katakana middle dots in an identifier, but the engine does not. */
 const UNUSABLE = /(?:[^\p{ID_Continue}$]|[\u30fb\uff65])+/gu;
@@ -19,14 +21,11 @@ export function toIdentifier(name: string): string {
 export function identifiersFor(keys: readonly string[], reserved: ReadonlySet<string>): Map<string, string> {
   const identifiers = new Map(keys.map((key) => [key, key]));
   const taken = new Set(keys);
-  const lastSuffix = new Map<string, number>();
+  const unique = numberer("_");
   for (const key of keys.filter((key) => reserved.has(key) || !isIdentifier(key)).sort()) {
     const joined = toIdentifier(key);
     const base = reserved.has(joined) ? `${joined}_` : joined;
-    let suffix = lastSuffix.get(base) ?? 1;
-    let identifier = base;
-    while (taken.has(identifier)) identifier = `${base}_${++suffix}`;
-    lastSuffix.set(base, suffix);
+    const identifier = unique(base, (name) => taken.has(name));
     taken.add(identifier);
     identifiers.set(key, identifier);
   }

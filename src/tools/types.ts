@@ -6,7 +6,7 @@ export const TYPEBOX_KIND = Symbol.for("TypeBox.Kind");
 
 /** A handler's second argument. The guest sees neither field. */
 export interface ToolCallContext<Context = unknown> {
-  /** Fires on timeout, abort and dispose. */
+  /** Fires when the run ends early. */
   readonly signal: AbortSignal;
   readonly context: Context;
 }
@@ -84,4 +84,10 @@ export function prepare(tool: Tool | undefined): boolean {
   if (!tool || !isSchemaTool(tool) || !tool.prepare) return false;
   tool.prepare();
   return true;
+}
+
+/** Fails closed: of a check's answers, only a plain `false` lets a call through unasked. */
+export async function asksApproval(tool: Tool, input: unknown, context: unknown): Promise<boolean> {
+  if (typeof tool.needsApproval !== "function") return Boolean(tool.needsApproval);
+  return (await tool.needsApproval(input as never, context)) !== false;
 }

@@ -145,7 +145,7 @@ function decodeTagged(root: unknown): unknown {
 }
 
 /**
- * Reads what the encoder writes, and throws on text that it cannot have written. On the host the text is
+ * Reads what the encoder writes or a store holds, and throws on other text. On the host the text is
  * untrusted: no node can set a prototype, or allocate more than its own length.
  */
 export function decode(encoded: string): unknown {

@@ -1,4 +1,4 @@
-/** The files in `guest/modules`, and the names that each defines or changes. A program that names none of them pays nothing. */
+/** The guest modules that a program brings by naming what they define or change. A program that names none of them pays nothing. */
 export const GUEST_MODULES: Record<string, readonly string[]> = {
   timers: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "queueMicrotask"],
   readings: ["crypto", "performance"],

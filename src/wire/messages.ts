@@ -23,6 +23,9 @@ export interface Rejection {
   fields: Record<string, unknown>;
 }
 
+/** The text of a `Rest` message: the path to the list, and the value with the list's last items in its place. */
+export type Rest = [path: string[], value: unknown];
+
 export type { Outlet } from "../../ffi/jsc";
 
 /**

@@ -101,6 +101,11 @@ describe("the schema that providers get", () => {
     });
   });
 
+  test.each(["#/$defs/A%20B", "#a"])("finds the fields behind the reference %s", ($ref) => {
+    const $defs = { "A B": { $anchor: "a", properties: { id: string } } };
+    expect(sent({ $ref, $defs }).properties).toEqual({ id: string });
+  });
+
   test("leaves data as it is, and converts fields that are named like keywords", () => {
     const data = { type: "Date", anyOf: [string, { type: "Uint8Array" }] };
     const column = { default: data, const: data, enum: [data], examples: [data] };

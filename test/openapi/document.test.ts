@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { openApiTools, parseOpenApi, unsupportedOperations } from "../../src/sources/openapi";
+import { openApiTools, unsupportedOperations } from "../../src/sources/openapi";
+import { parseOpenApi } from "../../src/sources/openapi/document";
 import { documentOf, json, mockApi, object, param } from "./support";
 
 const api = mockApi();

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { modelReply } from "../../src/code-mode/reply/model-text";
-import { shapeOf } from "../../src/code-mode/reply/shape";
-import { showValue } from "../../src/code-mode/reply/show";
+import { shapeOf } from "../../src/display/shape";
+import { showValue } from "../../src/display/show";
 
 const SEED = { seed: 20270103, numRuns: 400 };
 const text = fc.oneof(

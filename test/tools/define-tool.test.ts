@@ -103,6 +103,7 @@ describe("execute", () => {
     await expect({ ...toolOf(Query, { handler }), needsApproval: true }.execute()).rejects.toThrow(
       "needs approval",
     );
+    await expect(toolOf(Query, { handler, needsApproval() {} }).execute()).rejects.toThrow("needs approval");
     expect(handler).not.toHaveBeenCalled();
     expect(await tool.execute({}, { approved: true })).toBe("ran");
   });

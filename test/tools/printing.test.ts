@@ -197,6 +197,7 @@ test("a required field stays required if its own schema refuses its default", ()
     b: { type: "integer", minimum: 1, default: 0 },
     c: { type: "string", format: "email", default: "" },
     d: { anyOf: [{ const: "x" }, { const: "y" }], default: "z" },
+    f: { enum: ["x", "y"], default: null },
     e: { anyOf: [{ type: "number", minimum: 0 }, { type: "null" }], default: 0.5 },
   };
   expect(toolOf(object(fields)).tsSignature.match(/\w+\?/g)).toEqual(["e?"]);

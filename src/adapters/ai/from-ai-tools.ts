@@ -1,12 +1,11 @@
 import { asSchema, type FlexibleSchema, type Tool, type ToolSet } from "ai";
-import { isObject } from "../../search/checks";
-import { type ApprovalRule, approvalsFor } from "../../sources/mcp/approval-rule";
-import { ANY, checkOptions } from "../../sources/options";
-import { isRecord } from "../../tools/catalog";
+import { type ApprovalRule, approvalsFor } from "../../sources/approval-rule";
 import { defineTool } from "../../tools/define-tool";
 import { image, ToolImage } from "../../tools/image";
+import { ANY, checkOptions } from "../../tools/options";
 import { isStandardSchema, type StandardSchema, toJsonSchema } from "../../tools/standard-schema";
 import type { NeedsApproval, SchemaTool } from "../../tools/types";
+import { isObject, isRecord } from "../../tools/values";
 import { conversation } from "./conversation";
 
 type ModelOutput = Awaited<ReturnType<NonNullable<Tool["toModelOutput"]>>>;

@@ -1,9 +1,8 @@
 import type { CodeModeTool } from "../../code-mode/types";
-import { isObject } from "../../search/checks";
 import { ToolSearch } from "../../search/tool-search";
-import { checkOptions } from "../../sources/options";
-import { isRecord } from "../../tools/catalog";
+import { checkOptions } from "../../tools/options";
 import type { SchemaTool } from "../../tools/types";
+import { isObject, isRecord } from "../../tools/values";
 import { answerOf } from "./answer";
 import { callDirectly, type DirectEntry, wouldNeedApproval } from "./direct-call";
 import { inputSchemaOf } from "./input-schema";

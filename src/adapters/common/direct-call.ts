@@ -3,12 +3,12 @@ import type { Attachment } from "../../code-mode/types";
 import { ApprovalError, askLive, isApprovalNeeded } from "../../run/approvals";
 import { freezeInput } from "../../run/approved-input";
 import { rejectionOf } from "../../run/errors";
+import { encodeResult } from "../../run/result";
 import { untilAborted } from "../../run/until-aborted";
-import { ToolImage } from "../../tools/image";
 import { ToolInputError } from "../../tools/input/outcome";
-import { cached, loadJsonReader } from "../../tools/lazy";
+import { loadJsonReader } from "../../tools/lazy";
 import type { CatalogEntry, SchemaTool, ToolCallContext } from "../../tools/types";
-import { decode, encode } from "../../wire/codec";
+import { decode } from "../../wire/codec";
 import { answerFor } from "./answer";
 import { unwrapped } from "./input-schema";
 import type { AdapterOptions, Answer, SdkCall } from "./types";
@@ -29,7 +29,7 @@ export async function callDirectly(
   const run = async (): Promise<unknown> => {
     const args = argumentsOf(tool, json);
     const input = await tool.parse(args, callee);
-    if (!approved && tool.needsApproval && (await isApprovalNeeded(entry, input, context))) {
+    if (!approved && (await isApprovalNeeded(entry, input, context))) {
       if (!approve) throw new ApprovalError(`${callee} needs approval, which was not given. It did not run.`);
       const frozen = freezeInput(input, args, DEFAULT_LIMITS);
       await askLive(approve, entry, frozen, call, DEFAULT_LIMITS.maxApprovalWaitMs);
@@ -62,15 +62,12 @@ export async function wouldNeedApproval(
 
 /** Undoes what `inputSchemaOf` did to the top of the schema and to the types that JSON lacks. */
 function argumentsOf(tool: SchemaTool, json: unknown): unknown {
-  return cached(readers, tool, () => loadJsonReader().jsonReaderFor(tool.parameters))(unwrapped(tool, json));
+  return readers.getOrInsertComputed(tool, () => loadJsonReader().jsonReaderFor(tool.parameters))(
+    unwrapped(tool, json),
+  );
 }
 
 function withoutImages(value: unknown, callee: string): { result: unknown; attachments: Attachment[] } {
-  const images = new Set<Attachment>();
-  const text = encode(value ?? null, `${callee} ran, but its result`, DEFAULT_LIMITS, (instance) => {
-    if (!(instance instanceof ToolImage)) return undefined;
-    images.add(instance.attachment);
-    return { instead: instance.placeholder };
-  });
+  const { text, images } = encodeResult(value ?? null, callee, DEFAULT_LIMITS);
   return { result: decode(text), attachments: [...images] };
 }

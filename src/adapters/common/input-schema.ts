@@ -1,8 +1,6 @@
-import { isObject } from "../../search/checks";
-import { cached } from "../../tools/lazy";
-import { isRawSchema } from "../../tools/schema/node";
 import { References, rootScope } from "../../tools/schema/references";
 import type { JsonSchema, SchemaTool } from "../../tools/types";
+import { isFields, isObject } from "../../tools/values";
 import { asJson, mapSchemas } from "./json-form";
 import type { ObjectSchema } from "./types";
 
@@ -20,13 +18,13 @@ export function inputSchemaOf(tool: SchemaTool): ObjectSchema {
 
 /** Parameters that are no object, such as an array, are asked for as the field `input`. */
 export function unwrapped(tool: SchemaTool, json: unknown): unknown {
-  return isRawSchema(json) && "input" in json && formOf(tool).isWrapped ? json.input : json;
+  return isFields(json) && "input" in json && formOf(tool).isWrapped ? json.input : json;
 }
 
 function formOf(tool: SchemaTool): { schema: ObjectSchema; isWrapped: boolean } {
-  return cached(forms, tool, () => {
+  return forms.getOrInsertComputed(tool, () => {
     const root = asJson(tool.parameters);
-    const fields = fieldsOf(root, root, new Set());
+    const fields = fieldsOf(root, finderIn(root), new Set());
     const isWrapped = fields.refusesObjects;
     const schema = isWrapped ? wrapped(root) : flattened(root, fields);
     return { schema: withLostTargets(schema, root, isWrapped), isWrapped };
@@ -51,8 +49,8 @@ function withLostTargets(schema: ObjectSchema, root: JsonSchema, isWrapped: bool
   const repoint = (part: JsonSchema): JsonSchema => {
     if (typeof part.$ref !== "string") return part;
     const [target, found] = [before(part.$ref), after(part.$ref)];
-    if (!isRawSchema(target) || found === target || (found === schema && !isWrapped)) return part;
-    return { ...part, $ref: `#/$defs/${cached(names, target, () => `__moved${names.size}`)}` };
+    if (!isFields(target) || found === target || (found === schema && !isWrapped)) return part;
+    return { ...part, $ref: `#/$defs/${names.getOrInsertComputed(target, () => `__moved${names.size}`)}` };
   };
   const result = mapSchemas(schema, repoint) as ObjectSchema;
   for (const [target, name] of names) {
@@ -76,11 +74,11 @@ interface Fields {
 }
 
 /** Every property that any branch names. One is required only if it is whichever branch applies. */
-function fieldsOf(schema: unknown, root: JsonSchema, open: Set<unknown>): Fields {
+function fieldsOf(schema: unknown, find: (reference: string) => unknown, open: Set<unknown>): Fields {
   if (!isObject(schema) || open.has(schema)) return { properties: {}, required: [], refusesObjects: false };
   open.add(schema);
   const each = (list: unknown): Fields[] =>
-    Array.isArray(list) ? list.map((branch) => fieldsOf(branch, root, open)) : [];
+    Array.isArray(list) ? list.map((branch) => fieldsOf(branch, find, open)) : [];
   const own: Fields = {
     properties: isObject(schema.properties) ? (schema.properties as Fields["properties"]) : {},
     required: Array.isArray(schema.required) ? schema.required : [],
@@ -88,7 +86,7 @@ function fieldsOf(schema: unknown, root: JsonSchema, open: Set<unknown>): Fields
       .flat()
       .every((type) => typeof type === "string" && NOT_AN_OBJECT.test(type)),
   };
-  const parts = [own, ...each(schema.allOf), ...each([resolve(schema.$ref, root)])];
+  const parts = [own, ...each(schema.allOf), ...each(typeof schema.$ref === "string" && [find(schema.$ref)])];
   const unions = [each(schema.anyOf), each(schema.oneOf)];
   open.delete(schema);
   return {
@@ -116,15 +114,5 @@ function joined(parts: Fields[], keyword: "anyOf" | "allOf"): Fields["properties
         return [key, distinct.length === 1 ? (distinct[0] as JsonSchema) : { [keyword]: distinct }];
       },
     ),
-  );
-}
-
-/** A pointer into the schema, or a name under `$defs` as TypeBox's modules write it. */
-function resolve(reference: unknown, root: JsonSchema): unknown {
-  if (typeof reference !== "string") return undefined;
-  const path = reference.startsWith("#/") ? reference.slice(2).split("/") : ["$defs", reference];
-  return path.reduce<unknown>(
-    (holder, key) => Object(holder)[key.replaceAll("~1", "/").replaceAll("~0", "~")],
-    root,
   );
 }

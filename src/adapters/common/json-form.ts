@@ -1,6 +1,6 @@
-import { isRawSchema } from "../../tools/schema/node";
 import { DATA_KEYWORDS } from "../../tools/schema/references";
 import type { JsonSchema } from "../../tools/types";
+import { isFields } from "../../tools/values";
 
 /** TypeBox and zod name these types, which are not JSON Schema's. */
 const JSON_FORMS = new Map<unknown, JsonSchema>([
@@ -29,10 +29,10 @@ export function asJson(schema: JsonSchema): JsonSchema {
 /** Copies a schema, with `change` applied to it and then to each schema in it. Data is left alone. */
 export function mapSchemas(value: unknown, change: (schema: JsonSchema) => JsonSchema): unknown {
   if (Array.isArray(value)) return value.map((item) => mapSchemas(item, change));
-  if (!isRawSchema(value)) return value;
+  if (!isFields(value)) return value;
   return mapFields(change(value), (held, key) => {
     if (DATA_KEYWORDS.has(key)) return held;
-    if (BY_NAME.test(key) && isRawSchema(held)) return mapFields(held, (one) => mapSchemas(one, change));
+    if (BY_NAME.test(key) && isFields(held)) return mapFields(held, (one) => mapSchemas(one, change));
     return mapSchemas(held, change);
   });
 }

@@ -1,7 +1,6 @@
-import { ANY, FUNCTION, type Rules } from "../../sources/options";
+import { MIN_REPLY_CHARS } from "../../code-mode/limits";
+import { ANY, FUNCTION, type Rules } from "../../tools/options";
 import type { AdapterOptions } from "./types";
-
-const MIN_REPLY_CHARS = 200;
 
 export const OPTION_RULES: Rules<AdapterOptions> = {
   context: ANY,

@@ -1,5 +1,6 @@
+import { clip, more } from "../../display/clip";
+import { UNKNOWN_OUTCOME } from "../../run/run-error";
 import type { ToolCall } from "../types";
-import { clip, more } from "./clip";
 
 const MAX_ENTRIES = 20;
 /** How many different shapes or errors one entry shows. */
@@ -62,7 +63,7 @@ function groupCalls(calls: readonly ToolCall[], returned: (call: ToolCall) => st
 
 function outcomeOf({ ok, error }: ToolCall): Outcome {
   if (ok) return "ok";
-  return error?.startsWith("Unknown outcome") ? "unknown outcome" : "failed";
+  return error === UNKNOWN_OUTCOME ? "unknown outcome" : "failed";
 }
 
 function entryOf({ name, outcome, variants, count }: Group): Record<string, unknown> {

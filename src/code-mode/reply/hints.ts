@@ -1,6 +1,6 @@
+import { clip } from "../../display/clip";
 import { LINE_BREAK } from "../../wire/lines";
 import type { RunError } from "../types";
-import { clip } from "./clip";
 import { locate } from "./fault-line";
 import { adviseOnAlias, adviseOnName, adviseOnVariable, holdsTools } from "./name-advice";
 import { adviseOnSlip } from "./slips";
@@ -70,7 +70,7 @@ function adviceOn(
   const root = /^[\p{ID_Continue}$]+/u.exec(piece)?.[0];
   if (!root) return undefined;
 
-  const at = text.search(new RegExp(`(?<![\\w$.])${piece.replace(/[^\w\P{ASCII}]/gu, "\\$&")}(?![\\w$])`));
+  const at = text.search(new RegExp(`(?<![\\w$.])${RegExp.escape(piece)}(?![\\w$])`));
   const [, access = "", call] = ACCESS.exec(at < 0 ? "" : text.slice(at + root.length)) ?? [];
   const path = root + access.replace(/\?\.|\[["']/g, ".").replace(/["']\]/g, "");
   if (about === "member" && !holdsTools(root, callees)) return adviseOnAlias(path, code, callees);

@@ -1,5 +1,5 @@
-import { more } from "./clip";
-import { leastItemRoom } from "./truncate";
+import { more } from "../../display/clip";
+import { leastItemRoom } from "../../display/truncate";
 
 const MARKER_ROOM = 64;
 

@@ -1,9 +1,9 @@
+import { plainJson } from "../../display/plain-json";
+import { Sketcher } from "../../display/sketch";
+import { truncate } from "../../display/truncate";
 import type { ModelReply, RunError, RunResult, ToolCall } from "../types";
 import { listCalls } from "./call-list";
 import { logWithin } from "./log-lines";
-import { plainJson } from "./plain-json";
-import { Sketcher } from "./sketch";
-import { MIN_ROOM, truncate } from "./truncate";
 
 export interface ReplyDetails {
   maxChars: number;
@@ -66,7 +66,6 @@ function errorOf({ kind, name, message, line, source }: RunError): RunError {
 }
 
 function fitted(reply: Reply, maxChars: number): string {
-  if (maxChars < MIN_ROOM) return JSON.stringify({ ok: reply.ok });
   const sketcher = new Sketcher(maxChars);
   const whole = sketcher.sketch(reply);
   if (whole.json !== undefined || !reply.log) return truncate(whole, maxChars);

@@ -1,7 +1,7 @@
+import { more } from "../../display/clip";
 import { TOOL_SEARCH_NAME } from "../../search/deferral";
 import { NO_MODULES } from "../../wire/no-modules";
 import { TOOL_HOLDERS } from "../../wire/tool-holders";
-import { more } from "./clip";
 import { nearestCallees } from "./nearest";
 
 const MAX_LISTED = 12;

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import type { Static, TObject } from "@sinclair/typebox";
 import { Errors, ValueErrorType } from "@sinclair/typebox/errors";
 import { resolveSettings } from "../../code-mode/settings";
-import { type Fields, isFields } from "../../sources/openapi/document";
+import { type Fields, isFields } from "../../tools/values";
 import { readText } from "../read-text";
 import { parseJsonc } from "./jsonc";
 import { EDITOR_FIELDS, Entry, FIELD_FOR_TYPE, Settings } from "./schema";

@@ -1,4 +1,5 @@
 import { type Static, Type } from "@sinclair/typebox";
+import { MAX_TIMER_MS } from "../../wire/messages";
 
 // A `description` says what a field must be, in the words of an error message.
 const Text = Type.String({ minLength: 1, description: "a string that is not empty" });
@@ -7,7 +8,7 @@ const Names = Type.Array(Type.String({ description: "a string" }), { description
 const Scalar = Type.Union([Type.String(), Type.Boolean()], { description: "a string" });
 const Milliseconds = Type.Integer({
   minimum: 1,
-  maximum: 2 ** 31 - 1,
+  maximum: MAX_TIMER_MS,
   description: "a number of milliseconds",
 });
 const byName = { description: "an object of strings by name" };

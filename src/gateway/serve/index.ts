@@ -1,4 +1,4 @@
-import { ANY, checkOptions, type Rules } from "../../sources/options";
+import { ANY, checkOptions, type Rules } from "../../tools/options";
 import type {
   HttpServerHandle,
   ServedTool,

@@ -1,4 +1,5 @@
 import type { JsonSchema } from "../../tools/types";
+import { MAX_TIMER_MS } from "../../wire/messages";
 
 /** A tool as its server lists it. */
 export interface McpToolInfo {
@@ -28,7 +29,7 @@ interface ToolPage {
 }
 
 /** The longest timer there is, so that the run's signal ends a call and not the SDK's 60 s default. */
-export const NO_TIMEOUT = 2 ** 31 - 1;
+export const NO_TIMEOUT = MAX_TIMER_MS;
 const MAX_PAGES = 10_000;
 /** A schema that accepts anything, as 1.x and as 2.x call one. */
 const UNCHECKED = {

@@ -1,8 +1,8 @@
 import { defineTool } from "../../tools/define-tool";
+import { ANY, checkOptions } from "../../tools/options";
 import type { SchemaTool } from "../../tools/types";
-import { ANY, checkOptions } from "../options";
+import { type ApprovalRule, approvalsFor } from "../approval-rule";
 import { type Carrier, checkSendable } from "../sendable";
-import { type ApprovalRule, approvalsFor } from "./approval-rule";
 import { CallsInFlight } from "./calls-in-flight";
 import { callTool, listAllTools, type McpClient, type McpToolInfo } from "./client";
 import { type McpResult, valueOfResult } from "./result";
@@ -11,7 +11,7 @@ export interface McpToolsOptions {
   needsApproval?: ApprovalRule<McpToolInfo> | undefined;
 }
 
-export type McpTool = SchemaTool & { readonly annotations?: Record<string, unknown> | undefined };
+export type McpTool = SchemaTool;
 
 /** The size is four times what a program may pass by default, so only repeated parts come near it. */
 const PLAIN_JSON: Carrier = { maxBytes: 2 ** 26, extraTypes: [] };

@@ -1,4 +1,5 @@
 import { image, ToolImage } from "../../tools/image";
+import { parseJson } from "../json";
 
 interface Block {
   type: string;
@@ -49,16 +50,10 @@ function valueOfBlock(block: Block): unknown {
 function valueOfText(text: string): unknown {
   if (!/^\s*[[{]/.test(text)) return text;
   try {
-    return /[:,[]\s*-?\d{16}/.test(text) ? JSON.parse(text, keepLongIntegers) : JSON.parse(text);
+    return parseJson(text, String);
   } catch {
     return text;
   }
-}
-
-/** A 64-bit id that is rounded names another record, so it stays as its digits. */
-function keepLongIntegers(_key: string, value: unknown, context?: { source?: string }): unknown {
-  const source = context?.source ?? "";
-  return typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? source : value;
 }
 
 /** Puts each image in the place of its copy in the structured value, or else under `images`. */

@@ -1,8 +1,9 @@
+import { type Fields, isFields } from "../../tools/values";
+import { stringifyJson } from "../json";
 import { isBinary, TEXT_OR_BYTES } from "./dialect";
-import { type Fields, fieldsOf, isFields, propertiesOf, type References, textOf, typesOf } from "./document";
+import { fieldsOf, propertiesOf, type References, textOf, typesOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { checkFieldKeys, declaredType, fieldText } from "./form-field";
-import { stringifyJson } from "./json";
 import { holdsJson, kindOf, type MediaKind, preferred } from "./media";
 import { encodeMultipart } from "./multipart";
 import type { Operation } from "./operations";

@@ -1,5 +1,7 @@
-import { type Fields, fieldsOf, type References } from "./document";
+import type { Fields } from "../../tools/values";
+import { fieldsOf, type References } from "./document";
 import type { Parameter } from "./parameters";
+import { identityOf } from "./parameters";
 import type { HeaderValues, OpenApiOptions } from "./types";
 
 /** The specification ignores the first three as parameters. The rest steer the connection or carry secrets. */
@@ -38,7 +40,7 @@ export class Credentials {
   }
 
   owns({ place, name }: Pick<Parameter, "place" | "name">): boolean {
-    return this.#owned.has(`${place} ${place === "header" ? name.toLowerCase() : name}`);
+    return this.#owned.has(identityOf(place, name));
   }
 
   async headers(context: unknown): Promise<Headers> {
@@ -46,7 +48,7 @@ export class Credentials {
   }
 
   #own(place: string, name: string): void {
-    this.#owned.add(`${place} ${place === "header" ? name.toLowerCase() : name}`);
+    this.#owned.add(identityOf(place, name));
   }
 }
 

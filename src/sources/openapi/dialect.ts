@@ -1,5 +1,5 @@
 import type { JsonSchema } from "../../tools/types";
-import type { Fields } from "./document";
+import type { Fields } from "../../tools/values";
 
 export const BYTES: JsonSchema = { type: "Uint8Array" };
 export const TEXT_OR_BYTES: JsonSchema = { anyOf: [{ type: "string" }, BYTES] };

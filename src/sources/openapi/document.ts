@@ -1,14 +1,9 @@
 import { unescape as percentDecode } from "node:querystring";
+import { type Fields, isFields } from "../../tools/values";
 import { UnsupportedError } from "./errors";
 import { lineOfFault } from "./syntax-line";
 
-/** An object in the document. Real documents break the specification, so each field is checked where read. */
-export type Fields = Record<string, unknown>;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
+// Real documents break the specification, so each field is checked where it is read.
 export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown): string => (typeof value === "string" ? value.trim() : "");

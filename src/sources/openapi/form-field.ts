@@ -1,5 +1,6 @@
+import { type Fields, isObject } from "../../tools/values";
 import type { RequestBody } from "./body";
-import { type Fields, textOf } from "./document";
+import { textOf } from "./document";
 import { checkKeys } from "./keys";
 import { holdsJson } from "./media";
 import { scalarText } from "./styles";
@@ -27,7 +28,7 @@ export function checkFieldKeys(
 
 /** An object is written as JSON, so it must not go out labelled as XML or the like. */
 export function fieldText(name: string, type: string, value: unknown): string {
-  const isStructured = typeof value === "object" && value !== null && !(value instanceof Uint8Array);
+  const isStructured = isObject(value) && !(value instanceof Uint8Array);
   if (isStructured && type && !holdsJson(type)) {
     throw new TypeError(
       `${name} is to be sent as ${type}, which cannot be written from an object. Pass text, or leave it out.`,

@@ -1,4 +1,3 @@
-export { parseOpenApi } from "./document";
 export { HttpError } from "./errors";
 export { openApiTools, unsupportedOperations } from "./openapi-tools";
 export type { OpenApiOptions, OperationInfo, UnsupportedOperation } from "./types";

@@ -1,4 +1,5 @@
-import { type Fields, fieldsOf, listOf, type References, typesOf } from "./document";
+import type { Fields } from "../../tools/values";
+import { fieldsOf, listOf, type References, typesOf } from "./document";
 import type { Parameter } from "./parameters";
 
 type Path = readonly (string | number)[];

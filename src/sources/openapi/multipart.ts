@@ -1,7 +1,8 @@
+import { type Fields, isFields } from "../../tools/values";
+import { stringifyJson } from "../json";
 import type { EncodedBody, RequestBody } from "./body";
-import { type Fields, fieldsOf, isFields, textOf } from "./document";
+import { fieldsOf, textOf } from "./document";
 import { checkFieldKeys, declaredType, fieldText } from "./form-field";
-import { stringifyJson } from "./json";
 import { kindOf } from "./media";
 import { isStyled, plainPairsOf, scalarText, serializationOf } from "./styles";
 

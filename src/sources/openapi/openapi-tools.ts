@@ -1,7 +1,7 @@
-import { isRecord } from "../../tools/catalog";
+import { ANY, checkOptions, FUNCTION, type Rule, type Rules } from "../../tools/options";
 import type { SchemaTool } from "../../tools/types";
-import { approvalsFor } from "../mcp/approval-rule";
-import { ANY, checkOptions, FUNCTION, type Rule, type Rules } from "../options";
+import { isRecord } from "../../tools/values";
+import { approvalsFor } from "../approval-rule";
 import { Credentials } from "./credentials";
 import { checkedDocument, parseOpenApi, References } from "./document";
 import { UnsupportedError } from "./errors";

@@ -1,10 +1,11 @@
 import { defineTool } from "../../tools/define-tool";
 import { once } from "../../tools/lazy";
 import type { NeedsApproval, SchemaTool, ToolCallContext } from "../../tools/types";
+import { type Fields, isFields } from "../../tools/values";
 import { checkSendable } from "../sendable";
 import { bodyOf } from "./body";
 import type { Credentials } from "./credentials";
-import { type Fields, isFields, type References, textOf } from "./document";
+import { type References, textOf } from "./document";
 import { plainCopy } from "./input";
 import { inputSchemaOf } from "./input-schema";
 import { checkExact, isExactIn, isIntegerAt, standInsFor } from "./integers";

@@ -1,4 +1,6 @@
-import { type Fields, fieldsOf, isFields, listOf, type References, textOf } from "./document";
+import { numberer } from "../../tools/numberer";
+import { type Fields, isFields } from "../../tools/values";
+import { fieldsOf, listOf, type References, textOf } from "./document";
 import type { UnsupportedError } from "./errors";
 import type { OperationInfo } from "./types";
 
@@ -56,14 +58,11 @@ function faultOf(method: string, path: string, operation: unknown): string | und
 function named(operations: Unnamed[]): Operation[] {
   const ids = new Set(operations.map(({ fields }) => textOf(fields.operationId)));
   const taken = new Set<string>();
-  const lastSuffix = new Map<string, number>();
+  const unique = numberer("_");
   return operations.map((operation) => {
     const id = textOf(operation.fields.operationId);
     const base = id || nameFromRoute(operation);
-    let name = base;
-    let suffix = lastSuffix.get(base) ?? 1;
-    while (taken.has(name) || (name !== id && ids.has(name))) name = `${base}_${++suffix}`;
-    lastSuffix.set(base, suffix);
+    const name = unique(base, (name) => taken.has(name) || (name !== id && ids.has(name)));
     taken.add(name);
     const tags = listOf(operation.fields.tags).map(String);
     return { ...operation, name, tags, annotations: { readOnlyHint: READ_ONLY.has(operation.method) } };

@@ -1,4 +1,5 @@
-import { type Fields, fieldsOf, listOf, propertiesOf, type References, textOf } from "./document";
+import type { Fields } from "../../tools/values";
+import { fieldsOf, listOf, propertiesOf, type References, textOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { kindOf } from "./media";
 import type { Operation } from "./operations";
@@ -42,7 +43,7 @@ export function parametersOf(operation: Operation, references: References, hasBo
     if (fields.name === undefined) throw new UnsupportedError("One of its parameters has no name.");
     const name = String(fields.name);
     if (fields.in === "path" && !variables.has(name)) continue;
-    declared.set(`${fields.in} ${fields.in === "header" ? name.toLowerCase() : name}`, fields);
+    declared.set(identityOf(String(fields.in), name), fields);
   }
 
   const rank = (fields: Fields) => PLACES.indexOf(String(fields.in));
@@ -87,4 +88,9 @@ function parameterOf(fields: Fields, name: string, key: string, references: Refe
     listedKeys: new Set(propertiesOf(references.parts(fields.schema)).keys()),
     fields,
   };
+}
+
+/** What makes two parameters the same one. */
+export function identityOf(place: string, name: string): string {
+  return `${place} ${place === "header" ? name.toLowerCase() : name}`;
 }

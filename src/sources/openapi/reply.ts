@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { image } from "../../tools/image";
 import type { JsonSchema } from "../../tools/types";
+import { parseJson } from "../json";
 import { BYTES, isBinary } from "./dialect";
 import { fieldsOf, type References, typesOf } from "./document";
 import { cutShort, HttpError } from "./errors";
-import { parseJson } from "./json";
 import { essenceOf, preferred, replyKindOf } from "./media";
 import type { Operation } from "./operations";
 import type { Endpoint } from "./request";

@@ -1,6 +1,6 @@
+import { stringifyJson } from "../json";
 import { type EncodedBody, encodeBody, type RequestBody } from "./body";
 import { type Credentials, cookieNames } from "./credentials";
-import { stringifyJson } from "./json";
 import { checkKeys } from "./keys";
 import { PATH_VARIABLE, type Parameter, type Place } from "./parameters";
 import { inlineText, joinPairs, type Pair, pairsOf, percentEncode } from "./styles";

@@ -1,15 +1,9 @@
 import { toIdentifier } from "../../tools/identifiers";
+import { numberer } from "../../tools/numberer";
 import type { JsonSchema } from "../../tools/types";
+import { type Fields, isFields } from "../../tools/values";
 import { isBinary, UPLOAD, withModernBounds, withNull } from "./dialect";
-import {
-  type Fields,
-  fieldsOf,
-  isFields,
-  listOf,
-  pointerKey,
-  propertiesOf,
-  type References,
-} from "./document";
+import { fieldsOf, listOf, pointerKey, propertiesOf, type References } from "./document";
 import { isRounded } from "./integers";
 
 const words = (text: string) => new Set(text.split(/\s+/));
@@ -35,7 +29,7 @@ export class SchemaConverter {
   readonly #references: References;
   readonly #isRequest: boolean;
   readonly #names = new Map<Fields, string>();
-  readonly #lastSuffix = new Map<string, number>();
+  readonly #unique = numberer("");
   readonly #pending: [name: string, schema: Fields][] = [];
   /** YAML anchors and dereferenced documents share objects, and may form cycles. */
   readonly #converted = new Map<Fields, JsonSchema | "in progress">();
@@ -123,9 +117,7 @@ export class SchemaConverter {
     let name = this.#names.get(schema);
     if (name === undefined) {
       const base = toIdentifier(hint);
-      let suffix = this.#lastSuffix.get(base) ?? 1;
-      for (name = base; name in this.defs; ) name = `${base}${++suffix}`;
-      this.#lastSuffix.set(base, suffix);
+      name = this.#unique(base, (name) => name in this.defs);
       this.#names.set(schema, name);
       this.defs[name] = {};
       this.#pending.push([name, schema]);

@@ -1,4 +1,5 @@
-import { type Fields, fieldsOf, listOf, textOf } from "./document";
+import type { Fields } from "../../tools/values";
+import { fieldsOf, listOf, textOf } from "./document";
 import { UnsupportedError } from "./errors";
 import type { Operation } from "./operations";
 import { PATH_VARIABLE } from "./parameters";

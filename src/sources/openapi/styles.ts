@@ -1,5 +1,5 @@
-import { type Fields, isFields } from "./document";
-import { stringifyJson } from "./json";
+import { type Fields, isFields } from "../../tools/values";
+import { stringifyJson } from "../json";
 
 /** How one named value is written, in the specification's words. */
 export interface Serialization {

@@ -1,4 +1,4 @@
-import type { ApprovalRule } from "../mcp/approval-rule";
+import type { ApprovalRule } from "../approval-rule";
 
 export type HeaderValues = Record<string, string | undefined> | Headers;
 

@@ -1,5 +1,4 @@
 import { _, Ajv2020, type ErrorObject, type KeywordDefinition, type ValidateFunction } from "ajv/dist/2020";
-import { cached } from "../lazy";
 import type { SchemaNode } from "../schema/node";
 import { regExpOf } from "../schema/pattern";
 import { ajvSchemaOf, type Origin } from "./ajv-schema";
@@ -35,7 +34,7 @@ export function errorsOf(
 }
 
 function compile(node: SchemaNode, accepts: Accepts): Compiled {
-  return cached(compiled, node, () => {
+  return compiled.getOrInsertComputed(node, () => {
     const { schema, origins } = ajvSchemaOf(node, accepts);
     // An instance never lets go of what it compiled, so each node has its own and they are collected together.
     const ajv = new Ajv2020({

@@ -1,4 +1,3 @@
-import { cached } from "../lazy";
 import { nodesLeadingTo } from "../schema/graph";
 import type { SchemaNode } from "../schema/node";
 import { mismatch, type Problem } from "./outcome";
@@ -26,11 +25,9 @@ export function decoderFor(root: SchemaNode): ((value: unknown) => unknown) | un
     const decode = (node: SchemaNode, value: unknown, sent: unknown): unknown => {
       if (!relevant.has(node)) return value;
       if (typeof value !== "object") return decodeAnew(node, value, sent);
-      return cached(
-        cached(decoded, node, () => new Map()),
-        value,
-        () => decodeAnew(node, value, sent),
-      );
+      return decoded
+        .getOrInsertComputed(node, () => new Map())
+        .getOrInsertComputed(value, () => decodeAnew(node, value, sent));
     };
 
     const decodeAnew = (node: SchemaNode, value: unknown, sent: unknown): unknown => {

@@ -1,8 +1,8 @@
-import { cached } from "../lazy";
 import { childrenOf, nodesLeadingTo } from "../schema/graph";
 import { defaultOf, type SchemaNode } from "../schema/node";
 import type { ApplyDefaults } from "../types";
-import { type Fields, isFields, rewriteChildren } from "./rewrite";
+import type { Fields } from "../values";
+import { isOfObjectKind, rewriteChildren } from "./rewrite";
 import { accepts } from "./validator";
 
 interface Plan {
@@ -55,8 +55,8 @@ export function defaultsFor(
   const fill = (node: SchemaNode, value: unknown): unknown => {
     if (typeof value !== "object" || value === null || !relevant.has(node)) return value;
     filled ??= new Map();
-    const results = cached(filled, node, () => new Map());
-    return cached(results, value, () => {
+    const results = filled.getOrInsertComputed(node, () => new Map());
+    return results.getOrInsertComputed(value, () => {
       results.set(value, value);
       return fillAnew(node, value);
     });
@@ -65,7 +65,7 @@ export function defaultsFor(
   const fillAnew = (node: SchemaNode, value: unknown): unknown => {
     const plan = plans.get(node) ?? planFor(node);
     let result = plan.goesOn ? rewriteChildren(node, value, fill) : value;
-    if (plan.fields.length > 0 && isFields(result)) result = withFields(result, plan);
+    if (plan.fields.length > 0 && isOfObjectKind(result)) result = withFields(result, plan);
     if (!plan.goesOn) return result;
     for (const part of node.allOf ?? []) result = fill(part, result);
     if (node.anyOf) result = fillBranch(node.anyOf, result);

@@ -1,4 +1,3 @@
-import { cached } from "../lazy";
 import { nodesLeadingTo } from "../schema/graph";
 import { isOfKind, type Kind, type SchemaNode } from "../schema/node";
 import { readSchema } from "../schema/read";
@@ -27,7 +26,10 @@ export function jsonReaderFor(schema: JsonSchema): (json: unknown) => unknown {
   const relevant = nodesLeadingTo(root, ({ kinds = [] }) => kinds.some((kind) => kind in READERS));
   const fillers = new Map<SchemaNode, (value: unknown) => unknown>();
   const fits = (node: SchemaNode, value: unknown): boolean =>
-    accepts(node, cached(fillers, node, () => defaultsFor(node, "all") ?? ((same) => same))(value));
+    accepts(
+      node,
+      fillers.getOrInsertComputed(node, () => defaultsFor(node, "all") ?? ((same) => same))(value),
+    );
 
   return (json) => {
     const results = new Map<SchemaNode, Map<unknown, unknown>>();
@@ -35,8 +37,8 @@ export function jsonReaderFor(schema: JsonSchema): (json: unknown) => unknown {
     /** Remembers results, or a recursive union would take exponential time. */
     const read = (node: SchemaNode, value: unknown): unknown => {
       if (!relevant.has(node)) return value;
-      const known = cached(results, node, () => new Map());
-      return cached(known, value, () => readAnew(node, value));
+      const known = results.getOrInsertComputed(node, () => new Map());
+      return known.getOrInsertComputed(value, () => readAnew(node, value));
     };
 
     const readAnew = (node: SchemaNode, value: unknown): unknown => {

@@ -1,6 +1,5 @@
 import { isOfKind, type SchemaNode } from "../schema/node";
-
-export type Fields = Record<string, unknown>;
+import type { Fields } from "../values";
 
 /** Replaces the items or fields of a value. It copies the value if any changes, and never alters it. */
 export function rewriteChildren(
@@ -19,7 +18,7 @@ export function rewriteChildren(
     }
     return items;
   }
-  if (!isFields(value)) return value;
+  if (!isOfObjectKind(value)) return value;
   let fields = value;
   for (const key of Object.keys(value)) {
     const child = schemaForKey(node, key);
@@ -31,7 +30,7 @@ export function rewriteChildren(
   return fields;
 }
 
-export function isFields(value: unknown): value is Fields {
+export function isOfObjectKind(value: unknown): value is Fields {
   return isOfKind(value, "object");
 }
 

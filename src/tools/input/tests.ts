@@ -1,6 +1,6 @@
 import type { Format } from "ajv";
-import { cached } from "../lazy";
 import { type Bounds, isOfKind, type SchemaNode } from "../schema/node";
+import { isObject } from "../values";
 
 export type Test = (value: unknown) => boolean;
 export type Accepts = (node: SchemaNode, value: unknown) => boolean;
@@ -12,10 +12,10 @@ export function plainlyRefuses(
   known = new Map<SchemaNode, boolean>(),
 ): boolean {
   const refuses = (part: SchemaNode): boolean =>
-    cached(known, part, () => plainlyRefuses(part, value, known));
+    known.getOrInsertComputed(part, () => plainlyRefuses(part, value, known));
   return [
     node.kinds?.every((kind) => !isOfKind(value, kind)),
-    typeof value !== "object" && node.values?.every((one) => one !== value),
+    !isObject(value) && node.values?.every((one) => one !== value),
     typeof value === "number" && node.bounds && !isInRange(node.bounds, value),
     typeof value !== "object" && extraTestsOf(node).some((test) => !test(value)),
     node.allOf?.some(refuses),

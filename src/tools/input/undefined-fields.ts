@@ -1,7 +1,7 @@
-import { cached } from "../lazy";
 import { nodesLeadingTo, subschemasOf } from "../schema/graph";
 import { hasOnly, type SchemaNode } from "../schema/node";
-import { type Fields, isFields, rewriteChildren } from "./rewrite";
+import { type Fields, isObject } from "../values";
+import { isOfObjectKind, rewriteChildren } from "./rewrite";
 
 export interface UndefinedFields {
   /** The value without the undefined fields that a validator would take for present. It is never altered. */
@@ -35,11 +35,11 @@ export function undefinedFieldsFor(root: SchemaNode, usesBranch: boolean): Undef
     const done = new Map<SchemaNode, Map<unknown, unknown>>();
     const visit = (node: SchemaNode, value: unknown): unknown => {
       if (typeof value !== "object" || value === null || !relevant.has(node)) return value;
-      const { drops, goesIn, parts } = cached(plans, node, () => planFor(node, relevant));
-      const results = cached(done, node, () => new Map());
-      return cached(results, value, () => {
+      const { drops, goesIn, parts } = plans.getOrInsertComputed(node, () => planFor(node, relevant));
+      const results = done.getOrInsertComputed(node, () => new Map());
+      return results.getOrInsertComputed(value, () => {
         results.set(value, value);
-        let result: unknown = drops && isFields(value) ? definedOf(value) : value;
+        let result: unknown = drops && isOfObjectKind(value) ? definedOf(value) : value;
         for (const holder of goesIn) result = rewriteChildren(holder, result, visit);
         for (const part of parts) result = visit(part, result);
         return result;
@@ -106,7 +106,7 @@ function seesKeys(node: SchemaNode): boolean {
 }
 
 function hasObjectValues({ values }: SchemaNode): boolean {
-  return values?.some((value) => typeof value === "object" && value !== null) ?? false;
+  return values?.some(isObject) ?? false;
 }
 
 function definedOf(fields: Fields): Fields {

@@ -1,4 +1,3 @@
-import { cached } from "../lazy";
 import { type SchemaNode, withoutAliases } from "../schema/node";
 import type { Test } from "./tests";
 import { typeBoxTestFor } from "./typebox";
@@ -22,7 +21,7 @@ export function withVerdicts<Input, Result>(work: (input: Input) => Result, inpu
 
 export function accepts(node: SchemaNode, value: unknown): boolean {
   verdicts ??= new Map();
-  const known = cached(verdicts, node, newMap);
+  const known = verdicts.getOrInsertComputed(node, newMap);
   let verdict = known.get(value);
   if (verdict === undefined) {
     // A value that contains itself meets this verdict on the way round.
@@ -35,7 +34,7 @@ export function accepts(node: SchemaNode, value: unknown): boolean {
 
 /** TypeBox's compiler takes the nodes that it can express, as it starts several times sooner than ajv. */
 export function testFor(node: SchemaNode): Test {
-  return cached(tests, node, () => {
+  return tests.getOrInsertComputed(node, () => {
     const target = withoutAliases(node);
     const test = typeBoxTestFor(target, accepts) ?? loadAjv().ajvTestFor(target, accepts);
     const { refinements } = target;

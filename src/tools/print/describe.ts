@@ -1,4 +1,4 @@
-import { cached } from "../lazy";
+import { plainlyRefuses } from "../input/tests";
 import { hasOnly, isOfKind, type Kind, type SchemaNode } from "../schema/node";
 import {
   arrayShape,
@@ -14,7 +14,6 @@ import { propertyKey, quoted } from "./text";
 
 const MAX_LITERAL_DEPTH = 6;
 const NULL = bare(atom("null"));
-const nullRefusals = new WeakMap<SchemaNode, boolean>();
 
 export const inputs = describerFor(true);
 export const outputs = describerFor(false);
@@ -23,7 +22,7 @@ function describerFor(isInput: boolean): Describer {
   const uses = new WeakMap<SchemaNode, Use>();
   const describer: Describer = {
     isInput,
-    use: (node) => cached(uses, node, () => describe(node, describer)),
+    use: (node) => uses.getOrInsertComputed(node, () => describe(node, describer)),
   };
   return describer;
 }
@@ -71,24 +70,12 @@ function typeOf(node: SchemaNode, describer: Describer): Use {
   }
   const { shape, notes } = combined("intersection", typed);
   const type = facts.length > 0 ? { ...shape, mayBeEmpty: false } : shape;
-  const showsNull = isNullable && !(describer.isInput && refusesNull(node));
+  // A `type` that lists null may stand beside a combinator that does not.
+  const showsNull = isNullable && !(describer.isInput && plainlyRefuses(node, null));
   return {
     shape: showsNull ? combined("union", [bare(type), NULL]).shape : type,
     notes: mergeNotes(notes, ...parts.filter(isUnknown).map(allNotes), { prose: [], facts }),
   };
-}
-
-/** A `type` that lists null may stand beside a combinator that does not. */
-function refusesNull(node: SchemaNode): boolean {
-  return cached(nullRefusals, node, () =>
-    [
-      node.kinds?.every((kind) => kind !== "null"),
-      node.values?.every((value) => value !== null),
-      node.allOf?.some(refusesNull),
-      node.anyOf?.every(refusesNull),
-      node.oneOf?.every(refusesNull),
-    ].includes(true),
-  );
 }
 
 function unionOf(branches: readonly SchemaNode[], describer: Describer): Use {

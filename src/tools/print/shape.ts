@@ -50,7 +50,7 @@ export function bare(shape: Shape): Use {
   return { shape, notes: NO_NOTES };
 }
 
-export function slotFor(use: Use, label = ""): Slot {
+function slotFor(use: Use, label = ""): Slot {
   return { label, use: () => use };
 }
 

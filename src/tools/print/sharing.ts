@@ -1,4 +1,3 @@
-import { cached } from "../lazy";
 import { identityOf } from "./identity";
 import { notesText } from "./notes";
 import { INDEX_LABEL, type Shape, type Slot } from "./shape";
@@ -72,7 +71,9 @@ export function sharedTypes(
 export function countUses(roots: readonly Root[]): Map<string, Candidate> {
   const candidates = new Map<string, Candidate>();
   const count = (shape: Shape, hint: string) => {
-    cached(candidates, identityOf(shape).fingerprint, () => ({ shape, hints: [] })).hints.push(hint);
+    candidates
+      .getOrInsertComputed(identityOf(shape).fingerprint, () => ({ shape, hints: [] }))
+      .hints.push(hint);
   };
   for (const { shape, hint } of roots) count(shape, hint);
   for (const { shape, hints } of candidates.values()) {

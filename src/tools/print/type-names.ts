@@ -1,3 +1,4 @@
+import { numberer } from "../numberer";
 import { RESERVED_GLOBALS } from "../reserved-names";
 
 const LIBRARY_TYPES = new Set(
@@ -17,7 +18,7 @@ export class TypeNames {
   readonly #given: GivenNames;
   readonly #foreign: ReadonlySet<string>;
   readonly #taken: Set<string>;
-  readonly #lastSuffix = new Map<string, number>();
+  readonly #unique = numberer("");
 
   /** No name will be a word of `foreignText`. */
   constructor(given: GivenNames = new Map(), foreignText = "") {
@@ -32,10 +33,7 @@ export class TypeNames {
     const words = pascalCase(wish);
     const isBuiltIn = RESERVED_GLOBALS.has(words) || LIBRARY_TYPES.has(words);
     const base = isBuiltIn ? `${words}Type` : words;
-    let suffix = this.#lastSuffix.get(base) ?? 1;
-    let name = base;
-    while (this.#taken.has(name) || this.#foreign.has(name)) name = `${base}${++suffix}`;
-    this.#lastSuffix.set(base, suffix);
+    const name = this.#unique(base, (name) => this.#taken.has(name) || this.#foreign.has(name));
     this.#taken.add(name);
     this.#given.set(fingerprint, name);
     return name;

@@ -1,4 +1,3 @@
-import { cached } from "../lazy";
 import { LIST_KEYWORDS, type SchemaNode, SINGLE_KEYWORDS } from "./node";
 
 const KEYWORDS_OF_MANY = [...LIST_KEYWORDS, "properties", "patternProperties", "dependentSchemas"] as const;
@@ -11,7 +10,7 @@ export function nodesLeadingTo(
 ): Set<SchemaNode> {
   const parents = new Map<SchemaNode, SchemaNode[]>([[root, []]]);
   for (const node of parents.keys()) {
-    for (const child of within(node)) cached(parents, child, () => []).push(node);
+    for (const child of within(node)) parents.getOrInsertComputed(child, () => []).push(node);
   }
   const leading = new Set([...parents.keys()].filter(matters));
   for (const node of leading) for (const parent of parents.get(node) ?? []) leading.add(parent);

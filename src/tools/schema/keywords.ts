@@ -1,12 +1,12 @@
 import { once } from "../lazy";
 import { TYPEBOX_KIND } from "../types";
+import { isFields } from "../values";
 import {
   type About,
   type Bounds,
   COLLECTION,
   COUNT_KEYWORDS,
   isOfKind,
-  isRawSchema,
   KINDS,
   type Kind,
   LIST_KEYWORDS,
@@ -81,7 +81,7 @@ export function readKeywords(raw: RawSchema, child: ReadChild): SchemaNode {
 }
 
 function readObjectKeywords(raw: RawSchema, node: SchemaNode, child: ReadChild): void {
-  if (isRawSchema(raw.properties)) {
+  if (isFields(raw.properties)) {
     node.properties = new Map(entriesOf(raw.properties).map(([key, value]) => [key, child(value)]));
   }
   const required = namesOf(raw.required).filter((key) => !listsUndefined(Object(raw.properties)[key]));
@@ -112,8 +112,8 @@ function readObjectKeywords(raw: RawSchema, node: SchemaNode, child: ReadChild):
 
 /** A field that is `undefined` counts as left out, so one whose type allows that is not required. */
 function listsUndefined(field: unknown): boolean {
-  const isUndefined = (raw: unknown) => isRawSchema(raw) && kindsOf(raw.type)?.includes("undefined") === true;
-  return isUndefined(field) || (isRawSchema(field) && (listOf(field.anyOf)?.some(isUndefined) ?? false));
+  const isUndefined = (raw: unknown) => isFields(raw) && kindsOf(raw.type)?.includes("undefined") === true;
+  return isUndefined(field) || (isFields(field) && (listOf(field.anyOf)?.some(isUndefined) ?? false));
 }
 
 function aboutOf(raw: RawSchema): About {
@@ -170,16 +170,16 @@ function refinementsOf(raw: RawSchema): Refinement[] {
 /** TypeBox 0.34's Transform, or TypeBox 1's Codec. */
 function decoderOf(raw: RawSchema): SchemaNode["decode"] {
   const codec: unknown = Reflect.get(raw, TYPEBOX_TRANSFORM) ?? raw["~codec"];
-  const decode = isRawSchema(codec) && (codec.Decode ?? codec.decode);
+  const decode = isFields(codec) && (codec.Decode ?? codec.decode);
   return typeof decode === "function" ? (value) => decode(value) : undefined;
 }
 
 const isRefinement = (value: unknown): value is Refinement =>
-  isRawSchema(value) && typeof value.check === "function" && typeof value.error === "function";
-const isSubschema = (value: unknown) => typeof value === "boolean" || isRawSchema(value);
+  isFields(value) && typeof value.check === "function" && typeof value.error === "function";
+const isSubschema = (value: unknown) => typeof value === "boolean" || isFields(value);
 const isCount = (value: unknown): value is number => Number.isInteger(value) && (value as number) >= 0;
 const textOf = (value: unknown) => (typeof value === "string" && value.trim()) || undefined;
 const listOf = (value: unknown) =>
   Array.isArray(value) && value.length > 0 ? (value as unknown[]) : undefined;
 const namesOf = (value: unknown) => [...new Set(listOf(value))].filter((name) => typeof name === "string");
-const entriesOf = (value: unknown) => (isRawSchema(value) ? Object.entries(value) : []);
+const entriesOf = (value: unknown) => (isFields(value) ? Object.entries(value) : []);

@@ -1,3 +1,5 @@
+import { tagOf } from "../values";
+
 /** JSON Schema's types, and the JavaScript ones that TypeBox adds. */
 export const KINDS = [
   "string",
@@ -114,10 +116,6 @@ export const ANYTHING: SchemaNode = {};
 export const NOTHING: SchemaNode = { kinds: [] };
 export const BROKEN: SchemaNode = { about: { broken: true } };
 
-export function isRawSchema(value: unknown): value is RawSchema {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function isOfKind(value: unknown, kind: Kind): boolean {
   switch (kind) {
     case "integer":
@@ -130,7 +128,7 @@ export function isOfKind(value: unknown, kind: Kind): boolean {
       return Array.isArray(value);
     case "object":
       // A Map or a Date would pass for an object with no properties.
-      return Object.prototype.toString.call(value) === "[object Object]";
+      return tagOf(value) === "Object";
     case "Date":
       return value instanceof Date && !Number.isNaN(value.getTime());
     case "Uint8Array":
@@ -147,7 +145,7 @@ export function hasOnly(node: SchemaNode, ...keywords: (keyof SchemaNode)[]): bo
 }
 
 /** What a node stands for, if it is no more than a `$ref`. */
-export function aliasOf(node: SchemaNode): SchemaNode | undefined {
+function aliasOf(node: SchemaNode): SchemaNode | undefined {
   return node.allOf?.length === 1 && hasOnly(node, "allOf") ? node.allOf[0] : undefined;
 }
 

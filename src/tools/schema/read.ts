@@ -1,6 +1,6 @@
-import { cached } from "../lazy";
+import { isFields } from "../values";
 import { readKeywords } from "./keywords";
-import { ANYTHING, BROKEN, isRawSchema, NOTHING, type RawSchema, type SchemaNode } from "./node";
+import { ANYTHING, BROKEN, NOTHING, type RawSchema, type SchemaNode } from "./node";
 import { idOf, References, rootScope, type Scope, scopeInside } from "./references";
 import { repair } from "./repair";
 
@@ -13,11 +13,11 @@ const sharedDefinitions = new WeakMap<RawSchema, Reader>();
 
 /** Reads what is reachable from a schema, once. Schemas that hold the same `$defs` object share its nodes. */
 export function readSchema(schema: unknown): SchemaNode {
-  if (!isRawSchema(schema)) return constantFor(schema);
-  return cached(roots, schema, () => {
+  if (!isFields(schema)) return constantFor(schema);
+  return roots.getOrInsertComputed(schema, () => {
     const { $defs } = schema;
-    const shared = isRawSchema($defs)
-      ? cached(sharedDefinitions, $defs, () => new Reader({ $defs }))
+    const shared = isFields($defs)
+      ? sharedDefinitions.getOrInsertComputed($defs, () => new Reader({ $defs }))
       : undefined;
     if (shared?.isSelfContained) {
       const node = new Reader(schema, shared).readRoot();
@@ -69,8 +69,8 @@ class Reader {
   }
 
   #nodeFor(raw: unknown, outer: Scope): SchemaNode {
-    if (!isRawSchema(raw)) return constantFor(raw);
-    return cached(this.#nodes, raw, () => {
+    if (!isFields(raw)) return constantFor(raw);
+    return this.#nodes.getOrInsertComputed(raw, () => {
       const node: SchemaNode = {};
       this.#queue.push({ raw, scope: scopeInside(raw, outer), node });
       return node;
@@ -98,7 +98,7 @@ class Reader {
     if (!isShared && (!target || target.raw === this.#root.schema)) this.isSelfContained = false;
     if (!target) return BROKEN;
     const node = this.#nodeFor(target.raw, target.scope);
-    if (target.name && isRawSchema(target.raw)) giveName(node, target.name);
+    if (target.name && isFields(target.raw)) giveName(node, target.name);
     return node;
   }
 }

@@ -1,4 +1,5 @@
-import { isRawSchema, type RawSchema } from "./node";
+import { isFields, isObject } from "../values";
+import type { RawSchema } from "./node";
 
 /** The schemas around a spot that a reference may start from, innermost first. */
 export interface Scope {
@@ -59,7 +60,7 @@ export class References {
     for (let scope: Scope | undefined = from; scope; scope = scope.outer) {
       if (scope.schema.$id === address) return [scope];
       const sibling = own(scope.schema.$defs, address);
-      if (isRawSchema(sibling) && sibling.$id === address) return [scopeInside(sibling, scope)];
+      if (isFields(sibling) && sibling.$id === address) return [scopeInside(sibling, scope)];
     }
     const target = this.#index().get(absolute(address, from.base)) ?? this.#index().get(address);
     return target ? [target.scope] : [];
@@ -71,8 +72,8 @@ export class References {
     this.#identified = new Map();
     const found = new Map<object, Scope>([[this.#root.schema, this.#root]]);
     for (const [raw, outer] of found) {
-      const scope = isRawSchema(raw) ? scopeInside(raw, outer) : outer;
-      for (const address of isRawSchema(raw) ? addressesOf(raw, scope) : []) {
+      const scope = isFields(raw) ? scopeInside(raw, outer) : outer;
+      for (const address of isFields(raw) ? addressesOf(raw, scope) : []) {
         if (!this.#identified.has(address)) this.#identified.set(address, { raw, scope });
       }
       for (const [key, value] of Object.entries(raw)) {
@@ -108,7 +109,7 @@ function follow(pointer: string, start: Scope): Target | undefined {
     key = percentDecoded(segment).replaceAll("~1", "/").replaceAll("~0", "~");
     raw = own(raw, key);
     if (raw === undefined) return undefined;
-    if (isRawSchema(raw)) scope = scopeInside(raw, scope);
+    if (isFields(raw)) scope = scopeInside(raw, scope);
   }
   return { raw, scope, name: DEFINITION_POINTER.test(pointer) ? key : undefined };
 }
@@ -123,9 +124,7 @@ function percentDecoded(segment: string): string {
 }
 
 function own(holder: unknown, key: string): unknown {
-  return typeof holder === "object" && holder !== null && Object.hasOwn(holder, key)
-    ? Reflect.get(holder, key)
-    : undefined;
+  return isObject(holder) && Object.hasOwn(holder, key) ? Reflect.get(holder, key) : undefined;
 }
 
 function absolute(address: string, base: string): string {

@@ -2,7 +2,7 @@ import { nodesLeadingTo, subschemasOf } from "./graph";
 import { BROKEN, hasOnly, type SchemaNode, withoutAliases } from "./node";
 
 /** The longest chain of references and combinators on one value. Code may recurse along such a chain. */
-export const MAX_COMBINATOR_DEPTH = 200;
+const MAX_COMBINATOR_DEPTH = 200;
 
 const heights = new WeakMap<SchemaNode, number>();
 const looseness = new WeakMap<SchemaNode, boolean>();

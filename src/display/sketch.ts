@@ -1,3 +1,4 @@
+import { isObject } from "../tools/values";
 import { clip } from "./clip";
 import { Items, readable } from "./readable";
 
@@ -25,7 +26,7 @@ export const MAX_DEPTH = 1_500;
 /** In characters. An item that gets less than this says too little to be worth showing. */
 export const MIN_ITEM = 200;
 /** In characters. Counts, flags and cursors are this small, and are kept before anything else. */
-export const SMALL_FIELD = 100;
+const SMALL_FIELD = 100;
 
 const NO_PARTS: readonly Part[] = [];
 
@@ -87,7 +88,7 @@ export class Sketcher {
       if (smallShown > this.#cap) break;
       const field = record[key];
       const full = largeShown > this.#cap;
-      if (key.length > this.#cap || (full && typeof field === "object" && field !== null)) continue;
+      if (key.length > this.#cap || (full && isObject(field))) continue;
       const part = { label: `${JSON.stringify(key)}:`, value: this.#child(key, field) };
       if (isSmall(part)) smallShown += part.label.length + part.value.size;
       else if (full) continue;

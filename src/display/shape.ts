@@ -1,7 +1,8 @@
-import { ToolImage } from "../../tools/image";
+import { ToolImage } from "../tools/image";
+import { type Fields, tagOf } from "../tools/values";
 import { clip } from "./clip";
 import { areNumbered, isFieldName } from "./field-names";
-import { isPlainObject, tagOf } from "./readable";
+import { isPlainObject } from "./readable";
 
 const MAX_LENGTH = 400;
 const MAX_DEPTH = 5;
@@ -11,8 +12,6 @@ const MAX_SAMPLES = 6;
 const MAX_VISITS = 1_000;
 /** This many keys that all hold the same kind of object make a table, whatever the keys look like. */
 const TABLE_OF_OBJECTS = 3;
-
-type Fields = Record<string, unknown>;
 
 /** A value's keys and types, written as TypeScript, with none of its values. */
 export function shapeOf(value: unknown): string {

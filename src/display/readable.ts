@@ -1,3 +1,5 @@
+import { tagOf } from "../tools/values";
+
 /** A run of values that need not all be read. */
 export class Items {
   readonly count: number;
@@ -37,11 +39,6 @@ export function isPlainObject(value: object): value is Record<string, unknown> {
 export function isList(array: unknown[]): boolean {
   if (array.length === 0) return Object.keys(array).length === 0;
   return 0 in array || Object.keys(array).length * 2 > array.length;
-}
-
-/** `Map`, `Uint8Array`, `Object` and so on. */
-export function tagOf(value: object): string {
-  return Object.prototype.toString.call(value).slice("[object ".length, -1);
 }
 
 function readableObject(value: object): Readable {

@@ -1,4 +1,4 @@
-import { isRecord } from "../tools/catalog";
+import { isRecord } from "./values";
 
 export type Rule = [expected: string, fits: (value: unknown) => boolean];
 export type Rules<Options> = Record<keyof Options, Rule>;

@@ -7,12 +7,12 @@ const exact = JSON as unknown as {
   ): unknown;
 };
 
-/** An integer too large for a number becomes a BigInt: rounded, it would name another record. */
-export function parseJson(text: string): unknown {
+/** An integer too large for a number is made from its digits: rounded, it would name another record. */
+export function parseJson(text: string, fromDigits: (digits: string) => unknown = BigInt): unknown {
   if (!/(?<![\w".])\d{16}/.test(text)) return JSON.parse(text);
   return exact.parse(text, (_key, value, { source }) =>
     typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source)
-      ? BigInt(source)
+      ? fromDigits(source)
       : value,
   );
 }

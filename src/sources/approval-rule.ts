@@ -1,4 +1,4 @@
-import type { NeedsApproval } from "../../tools/types";
+import type { NeedsApproval } from "../tools/types";
 
 interface Annotated {
   name: string;

@@ -1,13 +1,9 @@
 // Quicker ways for a tool's result to reach the guest than as one encoded text.
-import { isDense } from "./builtins";
-import type { ValueLimits } from "./codec";
-import { Op } from "./messages";
-import { measurePlain } from "./plain";
-
-/** The text of a `Rest` message: the path to the list, and the value with the list's last items in its place. */
-export type Rest = [path: string[], value: unknown];
-
-type Fields = Record<string, unknown>;
+import type { Fields } from "../tools/values";
+import { isDense } from "../wire/builtins";
+import type { ValueLimits } from "../wire/codec";
+import { Op, type Rest } from "../wire/messages";
+import { measurePlain } from "../wire/plain";
 
 /** The message that ends a result. */
 export interface Shortcut {

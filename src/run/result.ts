@@ -1,0 +1,19 @@
+import type { Attachment } from "../code-mode/types";
+import { ToolImage } from "../tools/image";
+import { encode, type ValueLimits } from "../wire/codec";
+
+/** A tool's result as text. Images leave it, and a placeholder stands for each. */
+export function encodeResult(
+  value: unknown,
+  callee: string,
+  limits: ValueLimits,
+): { text: string; images: Iterable<Attachment> } {
+  let images: Set<Attachment> | undefined;
+  const text = encode(value, `${callee} ran, but its result`, limits, (instance) => {
+    if (!(instance instanceof ToolImage)) return undefined;
+    images ??= new Set();
+    images.add(instance.attachment);
+    return { instead: instance.placeholder };
+  });
+  return { text, images: images ?? [] };
+}
