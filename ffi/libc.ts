@@ -23,8 +23,10 @@ function errnoAddress(): Pointer {
 
 /** Turns a C function's -1 into an error that names it. */
 export function checked(name: string, result: number): number {
-  if (result < 0) throw new Error(`${name} failed with errno ${read.i32(errnoAddress())}`);
-  return result;
+  if (result >= 0) return result;
+  const errno = read.i32(errnoAddress());
+  const { getSystemErrorMessage } = require("node:util") as typeof import("node:util");
+  throw new Error(`${name} failed: ${getSystemErrorMessage(-errno)} (errno ${errno})`);
 }
 
 export function cString(text: string): Buffer {

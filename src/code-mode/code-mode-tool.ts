@@ -26,7 +26,9 @@ const lazily = {
 
 const MAX_SESSION_ID_CHARS = 512;
 
-function checkRunOptions({ signal, session, approve }: RunOptions): RunError | undefined {
+function checkRunOptions(options: RunOptions): RunError | undefined {
+  if (options instanceof AbortSignal) return runError("input", "Pass the signal as { signal }.");
+  const { signal, session, approve } = options;
   if (signal !== undefined && !(signal instanceof AbortSignal))
     return runError("input", "`signal` must be an AbortSignal.");
   if (approve !== undefined && typeof approve !== "function")
@@ -83,7 +85,9 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
     try {
       report = await work(emit);
     } catch (error) {
-      report = { error: runError("crash", `The store failed: ${(error as Error).message}`) };
+      report = {
+        error: runError("crash", `The ${store ? "store" : "host"} failed: ${(error as Error).message}`),
+      };
     }
     const { error, paused, log = [], toolCalls = [], attachments = [] } = report;
     const { backend } = runner.pools.at(0);

@@ -53,7 +53,8 @@ export class Pump {
     switch (op) {
       case Op.Settled:
         run.settled = true;
-        return;
+        if (run.calls === 0) return;
+        break;
       case Op.Call:
         this.#reportTape();
         run.calls++;
@@ -69,7 +70,7 @@ export class Pump {
         break;
       case Op.Returned:
         run.concluded = true;
-        // `End` follows.
+        // `End` follows, or else a wait, which rings.
         this.#link.send(op, id, text, true);
         return;
       case Op.Failed:
@@ -159,7 +160,7 @@ export class Pump {
       }
       run.deliveries++;
       if (op === Op.Fire) run.timers.delete(id);
-      else if (op !== Op.Portion) run.calls--;
+      else if (op !== Op.Portion && op !== Op.Finish) run.calls--;
       const turn = this.#context.send(op, id, text);
       if (turn) await turn;
     }

@@ -36,6 +36,7 @@ export interface IsolateOwner {
 
 const START_TIMEOUT_MS = 30_000;
 const MAX_POLL_MS = 0.25;
+const MAX_CATCH_UP_POLLS = 40;
 /** How the engine ends its process when it cannot do without an allocation. */
 const ABORT_SIGNALS = ["SIGABRT", "SIGTRAP", "SIGILL"];
 
@@ -180,6 +181,11 @@ export class Isolate implements Pollable {
     } finally {
       this.#polling = false;
     }
+  }
+
+  /** Handles what has arrived, even if that takes several polls. */
+  catchUp(): void {
+    for (let polls = 0; polls < MAX_CATCH_UP_POLLS && this.#alive && this.poll(); polls++);
   }
 
   #answersSoon(): boolean {

@@ -63,7 +63,7 @@ export class Pool implements IsolateOwner {
       this.#assign(applicant);
       return;
     }
-    const { size, maxQueued, maxQueueWaitMs } = this.#options;
+    const { size, maxQueued } = this.#options;
     // Runs for which an isolate can be started do not wait for other runs.
     const ahead = this.#queue.size - (size - this.#running());
     if (ahead >= maxQueued) {
@@ -73,11 +73,7 @@ export class Pool implements IsolateOwner {
       );
       return;
     }
-    const giveUp = (): void => {
-      this.leave(applicant);
-      applicant.onRefused("busy", `No sandbox came free within ${maxQueueWaitMs} ms. Try again shortly.`);
-    };
-    this.#queue.set(applicant, ahead < 0 ? undefined : setTimeout(giveUp, maxQueueWaitMs));
+    this.#queue.set(applicant, ahead < 0 ? undefined : this.#limitWait(applicant));
     this.#serveQueue();
   }
 
@@ -137,6 +133,14 @@ export class Pool implements IsolateOwner {
     await Promise.all([...this.#dying].map((isolate) => isolate.exited(true)));
   }
 
+  #limitWait(applicant: Applicant): Timer {
+    const { maxQueueWaitMs } = this.#options;
+    return setTimeout(() => {
+      this.leave(applicant);
+      applicant.onRefused("busy", `No sandbox came free within ${maxQueueWaitMs} ms. Try again shortly.`);
+    }, maxQueueWaitMs);
+  }
+
   #running(): number {
     return this.#isolates.size - this.#idle.length - this.#starting;
   }
@@ -180,8 +184,13 @@ export class Pool implements IsolateOwner {
         this.#starting++;
         this.#spawned++;
       } catch (error) {
-        if (!this.hasQueue) return;
-        this.#failNext((error as Error).message);
+        if (this.hasQueue && this.#isolates.size === 0) this.#failNext((error as Error).message);
+        else {
+          // The isolates that there are will serve the queue.
+          for (const [applicant, timer] of this.#queue)
+            this.#queue.set(applicant, timer ?? this.#limitWait(applicant));
+          return;
+        }
       }
     }
   }

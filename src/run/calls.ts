@@ -5,6 +5,7 @@ import { isSchemaTool, type ToolCallContext } from "../tools/types";
 import { Op } from "../wire/messages";
 import { ApprovalError, askLive, denied, isApprovalNeeded } from "./approvals";
 import { freezeInput, thawInput } from "./approved-input";
+import { Backlog } from "./backlog";
 import { rejectionOf } from "./errors";
 import { encodeResult } from "./result";
 import { type Shortcut, takeShortcut } from "./shortcuts";
@@ -17,8 +18,8 @@ export interface CallsOwner {
   readonly approve: Approver | undefined;
   readonly journal: Journal | undefined;
   readonly ended: boolean;
-  /** Whether results already wait for room in the ring. */
-  readonly congested: boolean;
+  /** False once the time is up, and while results wait for room in the ring. */
+  readonly takesCalls: boolean;
   deliver(op: number, id: number, text: string): void;
   /** Counts what the host keeps. False if that ended the run. */
   keep(chars: number): boolean;
@@ -44,8 +45,10 @@ function unwrapIfSettled(value: unknown): unknown {
 export class Calls {
   readonly #owner: CallsOwner;
   readonly #trace: Trace;
-  readonly #queue: Call[] = [];
-  #queueStart = 0;
+  readonly #backlog = new Backlog<Call>(
+    () => this.#inFlight < this.#owner.limits.maxCallsInFlight && this.#owner.takesCalls,
+    (call) => this.#start(call),
+  );
   #open = 0;
   #awaitingApproval = 0;
   #inFlight = 0;
@@ -74,33 +77,21 @@ export class Calls {
     }
     if (tool.needsApproval || isThenable(call.input) || this.#owner.journal?.approvalOf(call.id)) {
       this.#clear(call).then(
-        (cleared) => cleared && this.#enqueue(call),
+        (cleared) => cleared && this.#backlog.add(call),
         (error) => this.#fail(call, error),
       );
-    } else this.#enqueue(call);
+    } else this.#backlog.add(call);
   }
 
   startQueued(): void {
-    const owner = this.#owner;
-    while (this.#queueStart < this.#queue.length && this.#inFlight < owner.limits.maxCallsInFlight) {
-      if (owner.ended || owner.congested) return;
-      const call = this.#queue[this.#queueStart++] as Call;
-      this.#inFlight++;
-      // Once a run is in the store, a call starts only after the store knows.
-      if (owner.journal?.noteStart(call.id)) this.#invokeOnceRecorded(call);
-      else this.#invoke(call);
-    }
+    this.#backlog.resume();
   }
 
-  async #invokeOnceRecorded(call: Call): Promise<void> {
-    await this.#owner.commit();
-    this.#invoke(call);
-    this.startQueued();
-  }
-
-  #enqueue(call: Call): void {
-    this.#queue.push(call);
-    this.startQueued();
+  #start(call: Call): void {
+    this.#inFlight++;
+    // Once a run is in the store, a call starts only after the store knows.
+    if (this.#owner.journal?.noteStart(call.id)) this.#owner.commit().then(() => this.#invoke(call));
+    else this.#invoke(call);
   }
 
   /** False if the call must wait for a decision that a later `resume` brings. */
@@ -141,8 +132,10 @@ export class Calls {
   #invoke(call: Call): void {
     if (this.#owner.ended) return;
     const { tool } = call.entry;
-    this.#trace.hasRunHandler = true;
     this.#trace.start(call);
+    // A listener may have aborted the run.
+    if (this.#owner.ended) return;
+    this.#trace.hasRunHandler = true;
     try {
       const returned = isSchemaTool(tool)
         ? tool.handler(call.input, this.#owner.callContext)
@@ -153,14 +146,8 @@ export class Calls {
         return;
       }
       Promise.resolve(value).then(
-        (settled) => {
-          this.#succeed(call, settled);
-          this.startQueued();
-        },
-        (error) => {
-          this.#fail(call, error);
-          this.startQueued();
-        },
+        (settled) => this.#succeed(call, settled),
+        (error) => this.#fail(call, error),
       );
     } catch (error) {
       this.#fail(call, error);
@@ -215,5 +202,6 @@ export class Calls {
     owner.journal?.noteResult(call.id, text, call.record);
     owner.deliver(op, call.id, text);
     owner.keep((error?.length ?? 0) + (owner.journal ? text.length : 0));
+    this.startQueued();
   }
 }

@@ -10,6 +10,11 @@ export class Deadline {
     this.#onExpiry = onExpiry;
   }
 
+  /** True even while a busy event loop keeps the timer from firing. */
+  get hasPassed(): boolean {
+    return this.#timer !== undefined && performance.now() - this.#startedAt > this.#remainingMs;
+  }
+
   start(): void {
     if (this.#timer) return;
     this.#startedAt = performance.now();

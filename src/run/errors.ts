@@ -5,6 +5,7 @@ import { Failure, type FailureReport, ProtocolError, type Rejection } from "../w
 import { messageWithReasons } from "../wire/reasons";
 import { decodeLines, show } from "./log";
 import { runError } from "./run-error";
+import type { Trace } from "./trace";
 
 const MAX_MESSAGE_CHARS = 16_384;
 const TOP_FRAME = /^(?: +at |[^@\n]*@).*/m;
@@ -13,11 +14,27 @@ const NATIVE_FRAME = /\[native code\]|\((?:unknown|native)/;
 const FIELDS_THAT_CROSS = ["code", "status", "body"];
 const REJECTION_LIMITS: ValueLimits = { maxValueChars: 2 ** 20, maxValueDepth: 64 };
 
-export function memoryError(limitMb: number): RunError {
+export function memoryError(limitMb: number, code: string): RunError {
+  // Each step of such a text is an object of its own until the text is read.
+  const advice = code.includes("+=")
+    ? " Build long text with slice, split or join, not a character at a time."
+    : "";
   return runError(
     "memory",
-    `The program needed more than ${limitMb} MB of memory. Hold less data at a time.`,
+    `The program needed more than ${limitMb} MB of memory. Hold less data at a time.${advice}`,
   );
+}
+
+export function timeoutError(limitMs: number, trace: Trace, hasReturned: boolean): RunError {
+  const waiting = trace.waitingFor();
+  const done = trace.records();
+  const callsMs = Math.round(done.reduce((sum, { durationMs }) => sum + durationMs, 0));
+  let cause = "No tool call was pending: look for an endless loop or a long timer.";
+  if (waiting)
+    cause = `${hasReturned ? "The program had returned, but the run" : "It"} was still waiting for: ${waiting}.`;
+  else if (callsMs > limitMs / 2)
+    cause = `Its ${done.length === 1 ? "tool call" : `${done.length} tool calls`} took ${callsMs} ms.`;
+  return runError("timeout", `The run took longer than its limit of ${limitMs} ms. ${cause}`);
 }
 
 /** An allocation that the engine refuses is an ordinary error, raised where the program throws none itself. */
@@ -29,7 +46,7 @@ function isRefusedAllocation([name, message, stack]: FailureReport, code: string
 
 /** Reads a `Failed` message. */
 export function errorOfFailure(failure: number, text: string, code: string, memoryLimit: number): RunError {
-  if (failure === Failure.memory) return memoryError(memoryLimit);
+  if (failure === Failure.memory) return memoryError(memoryLimit, code);
   if (failure === Failure.deadlock) {
     return runError(
       "deadlock",
@@ -37,7 +54,7 @@ export function errorOfFailure(failure: number, text: string, code: string, memo
     );
   }
   const report = decodeLines(text) as FailureReport;
-  if (isRefusedAllocation(report, code)) return memoryError(memoryLimit);
+  if (isRefusedAllocation(report, code)) return memoryError(memoryLimit, code);
   const [name, message, where] = report;
   if (typeof name !== "string") throw new ProtocolError("an error has no name");
   const kind = failure === Failure.limit ? "limit" : failure === Failure.syntax ? "syntax" : "thrown";

@@ -1,7 +1,10 @@
+import type { RunError } from "../code-mode/types";
+import type { Journal } from "../durable/journal";
 import { bundleOf } from "../pool/bundles";
 import type { Isolate } from "../pool/isolate";
 import { Op } from "../wire/messages";
 import type { Reach } from "./reach";
+import { runError } from "./run-error";
 
 export interface Program {
   code: string;
@@ -10,10 +13,24 @@ export interface Program {
   state: string | undefined;
 }
 
-/** Undefined if all are at hand. */
-export function awaitBundles(names: readonly string[]): Promise<unknown> | undefined {
+export function modulesOf({ reach }: Program, journal: Journal | undefined): string[] {
+  return journal && reach.usesChance ? ["repeatable", ...reach.modules] : reach.modules;
+}
+
+/** Calls `next` once the bundles are at hand, unless the run has ended by then. */
+export function withBundles(
+  run: { readonly ended: boolean; stop(error: RunError): void },
+  names: readonly string[],
+  next: () => void,
+): void {
   const bundles = names.map(bundleOf);
-  return bundles.every((bundle) => typeof bundle === "string") ? undefined : Promise.all(bundles);
+  if (bundles.every((bundle) => typeof bundle === "string")) next();
+  else {
+    Promise.all(bundles).then(
+      () => run.ended || next(),
+      (error) => run.stop(runError("crash", `A part of the sandbox could not be built: ${error}`)),
+    );
+  }
 }
 
 /** The bundle must be at hand. */
@@ -23,16 +40,16 @@ export function sendBundle(isolate: Isolate, name: string): void {
   isolate.send(Op.Bundle, 0, `${name}\n${bundleOf(name)}`);
 }
 
-/** Furnishes the isolate's fresh context and starts the program. With a `tape`, the run's readings are recorded. */
+/** Furnishes the isolate's fresh context and starts the program. With a `journal`, the run's readings are recorded. */
 export function launch(
   isolate: Isolate,
-  { code, reach, state }: Program,
-  modules: readonly string[],
-  tape: string | undefined,
+  program: Program,
+  journal: Journal | undefined,
   flags: number,
 ): void {
-  if (tape !== undefined) isolate.send(Op.Tape, 0, tape);
-  for (const name of modules) {
+  const { code, reach, state } = program;
+  if (journal && reach.usesChance) isolate.send(Op.Tape, 0, journal.tape);
+  for (const name of modulesOf(program, journal)) {
     sendBundle(isolate, name);
     isolate.send(Op.Module, 0, name);
   }

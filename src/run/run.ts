@@ -10,9 +10,9 @@ import { type Message, Op, PARSER_BUNDLE, ProtocolError, RunFlag } from "../wire
 import { CallContext } from "./call-context";
 import { Calls, type CallsOwner } from "./calls";
 import { Deadline } from "./deadline";
-import { errorOfFailure, memoryError } from "./errors";
+import { errorOfFailure, memoryError, timeoutError } from "./errors";
 import { GuestTimers } from "./guest-timers";
-import { awaitBundles, launch, type Program, sendBundle } from "./launch";
+import { launch, modulesOf, type Program, sendBundle, withBundles } from "./launch";
 import { RunLog } from "./log";
 import { runError } from "./run-error";
 import { type Emit, Trace } from "./trace";
@@ -28,6 +28,9 @@ export interface RunSetup {
   /** Runs a function in the async context of `run`'s caller. */
   scope: <Args extends unknown[]>(work: (...args: Args) => void, ...args: Args) => void;
 }
+
+/** How long a program that had returned has to give its value, once the time is up. */
+const LAST_WORD_MS = 50;
 
 /** One program, from the queue to its end. The public fields are final once `done` settles. */
 export class Run implements Applicant, Tenant, CallsOwner {
@@ -60,6 +63,8 @@ export class Run implements Applicant, Tenant, CallsOwner {
   /** A replay needs `Idle` messages from its start. Any other run asks for them once a call awaits approval. */
   #hearsIdle: boolean;
   #pausing = false;
+  /** The program has returned, and the run waits for its calls. */
+  #hasReturned = false;
 
   constructor(setup: RunSetup) {
     const { settings, options, journal } = setup;
@@ -82,7 +87,8 @@ export class Run implements Applicant, Tenant, CallsOwner {
     const { options, pool } = this.#setup;
     if (options.signal?.aborted) this.#onAbort();
     else options.signal?.addEventListener("abort", this.#onAbort);
-    if (!this.ended) this.#withBundles(this.#modules(), () => pool.request(this));
+    if (!this.ended)
+      withBundles(this, modulesOf(this.#setup.program, this.journal), () => pool.request(this));
   }
 
   /** Ends the run now, and its isolate with it. */
@@ -102,19 +108,17 @@ export class Run implements Applicant, Tenant, CallsOwner {
     return this.#calls.open === 0;
   }
 
-  get congested(): boolean {
-    return this.#isolate?.congested === true;
+  get takesCalls(): boolean {
+    return !this.ended && !this.#isolate?.congested && !this.#deadline.hasPassed;
   }
 
   onIsolate(isolate: Isolate): void {
     const { program, pool } = this.#setup;
-    const { journal } = this;
     this.#isolate = isolate;
     isolate.attach(this);
-    const tape = journal && program.reach.usesChance ? journal.tape : undefined;
     const flags =
       (this.#hearsIdle ? RunFlag.reportsIdle : 0) + (pool.isHurried(isolate) ? RunFlag.hurried : 0);
-    launch(isolate, program, this.#modules(), tape, flags);
+    launch(isolate, program, this.journal, flags);
     if (!this.ended) this.#deadline.start();
   }
 
@@ -123,9 +127,11 @@ export class Run implements Applicant, Tenant, CallsOwner {
   }
 
   onLost(kind: "memory" | "crash", detail: string): void {
-    const { memoryLimit } = this.#setup.settings;
+    const { settings, program } = this.#setup;
     this.stop(
-      kind === "memory" ? memoryError(memoryLimit) : runError(kind, `The sandbox was lost: ${detail}.`),
+      kind === "memory"
+        ? memoryError(settings.memoryLimit, program.code)
+        : runError(kind, `The sandbox was lost: ${detail}.`),
     );
   }
 
@@ -138,7 +144,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
   }
 
   deliver(op: number, id: number, text: string): void {
-    if (this.ended) return;
+    if (this.ended || this.#deadline.hasPassed) return;
     this.#deliveries++;
     this.#deadline.start();
     this.#isolate?.send(op, id, text);
@@ -180,26 +186,11 @@ export class Run implements Applicant, Tenant, CallsOwner {
     }
   }
 
-  #modules(): string[] {
-    const { modules, usesChance } = this.#setup.program.reach;
-    return this.journal && usesChance ? ["repeatable", ...modules] : modules;
-  }
-
-  #withBundles(names: string[], next: () => void): void {
-    const building = awaitBundles(names);
-    if (!building) next();
-    else {
-      building.then(
-        () => this.ended || next(),
-        (error) => this.stop(runError("crash", `A part of the sandbox could not be built: ${error}`)),
-      );
-    }
-  }
-
   #onMessage({ op, id, text }: Message): void {
     if (op === Op.Call) this.#onCall(id, text);
     else if (op === Op.Returned) this.returned = { value: decode(text) };
     else if (op === Op.End) this.#onEnd(id);
+    else if (op === Op.Settled) this.#hasReturned = true;
     else if (op === Op.Failed) this.#onFailed(id, text);
     else if (op === Op.Log) this.#announce(this.log.add(text));
     else if (op === Op.LogFull) this.#announce(this.log.cut());
@@ -242,7 +233,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
   }
 
   #sendParser(): void {
-    this.#withBundles([PARSER_BUNDLE], () => sendBundle(this.#isolate as Isolate, PARSER_BUNDLE));
+    withBundles(this, [PARSER_BUNDLE], () => sendBundle(this.#isolate as Isolate, PARSER_BUNDLE));
   }
 
   #onCall(id: number, text: string): void {
@@ -300,18 +291,17 @@ export class Run implements Applicant, Tenant, CallsOwner {
   }
 
   #onTimeout(): void {
-    const waiting = this.trace.waitingFor();
-    const cause = waiting
-      ? `It was still waiting for: ${waiting}.`
-      : "No tool call was pending: look for an endless loop or a long timer.";
+    // A host that was held up may not have read that the run ended in time.
+    this.#isolate?.catchUp();
+    if (this.ended) return;
     // The program's own error says more than the wait for its leftover calls does.
-    this.stop(
-      this.error ??
-        runError(
-          "timeout",
-          `The run took longer than its limit of ${this.#setup.settings.timeout} ms. ${cause}`,
-        ),
-    );
+    const error = this.error ?? timeoutError(this.#setup.settings.timeout, this.trace, this.#hasReturned);
+    if (this.error || !this.#hasReturned) this.stop(error);
+    else {
+      this.error = error;
+      this.#isolate?.send(Op.Finish, 0, "");
+      setTimeout(() => this.stop(error), LAST_WORD_MS);
+    }
   }
 
   /** `residentKb` is 0 unless the isolate is fit for another run. */
@@ -325,8 +315,11 @@ export class Run implements Applicant, Tenant, CallsOwner {
       this.#isolate.detach(residentKb);
       pool.release(this.#isolate);
     } else pool.leave(this);
-    if (this.error) this.#setup.scope(() => this.trace.abandon());
-    this.#abortCalls();
+    if (this.error)
+      this.#setup.scope(() => {
+        this.trace.abandon();
+        this.#abortCalls();
+      });
     this.#resolve();
   }
 

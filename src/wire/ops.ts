@@ -46,11 +46,11 @@ export const Failed = 23;
 /** The run is over. `id` is the resident size in KB, or 0 if the isolate is spent. The host sends it to pause one. */
 export const End = 24;
 
-// Between the pump and the guest's runtime only.
+// Between the pump and the guest's runtime.
 export const Start = 25;
-/** The program's function returned or threw. */
+/** The program's function returned or threw. The host hears of it only if calls are open. */
 export const Settled = 26;
-/** Nothing more will happen: asks for the outcome. */
+/** Nothing more will happen: asks for the outcome. The host sends it if the time runs out on those calls. */
 export const Finish = 27;
 export const Native = 28;
 export const Rehearse = 29;

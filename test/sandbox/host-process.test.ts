@@ -49,6 +49,12 @@ describe.each(backends)("a host on %s", (backend) => {
     expect(isRunning(Number(Buffer.from((await child.stdout.getReader().read()).value)))).toBe(true);
   });
 
+  test("that is out of descriptors serves its queue with the isolate that it has", async () => {
+    const starved = `${import.meta.dir}/fixtures/starved.ts`;
+    const command = ["prlimit", "--nofile=200", process.execPath, starved, backend];
+    expect(await outcome(runCommand(command))).toEqual({ results: [1, 1, 1, 1], spawned: 1 });
+  });
+
   test("keeps its .env and bunfig.toml from the isolate", async () => {
     const cwd = `${folder}/project-${backend}`;
     await Bun.write(`${cwd}/bunfig.toml`, 'preload = ["./preload.ts"]');
