@@ -3,6 +3,7 @@ import {
   define,
   defineProperty,
   getPrototypeOf,
+  includes,
   inherits,
   mapEach,
   mapGet,
@@ -31,6 +32,14 @@ let settled: Map<unknown, { instead: unknown }> | undefined;
 let callSites: Map<unknown, CallSite> | undefined;
 let rejections: Map<object, { reason: unknown; handled: boolean }> | undefined;
 
+/** A program that wraps an error would otherwise hide what failed. */
+function withCause(error: unknown, message: string): string {
+  const reason = ((error as Error).cause as Error | undefined)?.message;
+  return typeof reason === "string" && !apply(includes, message, [reason])
+    ? `${message} (caused by: ${reason})`
+    : message;
+}
+
 /** Ends the run as if the program had thrown `error`. */
 export function fail(error: unknown): void {
   if (phase === "failed") return;
@@ -41,7 +50,11 @@ export function fail(error: unknown): void {
     const { name, message, stack } = error as Error;
     const trace = typeof site === "number" ? site : site ? site.stack : stack;
     if (typeof message === "string")
-      report = [typeof name === "string" ? name : "Error", messageWithReasons(error, message), trace];
+      report = [
+        typeof name === "string" ? name : "Error",
+        withCause(error, messageWithReasons(error, message)),
+        trace,
+      ];
   } catch {
     // Null, or an object whose getters throw: the value is reported as it is.
   }

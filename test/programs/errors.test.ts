@@ -157,6 +157,13 @@ describe.each(backends)("%s", (backend) => {
     }
   });
 
+  test("a wrapped error gives its cause, once", async () => {
+    const wrapped = (text) =>
+      tool.run(`try { JSON.parse("") } catch (cause) { throw new Error(${text}, { cause }) }`);
+    expect((await wrapped('"No"')).error.message).toMatch(/^No \(caused by: JSON Parse error.*\)/);
+    expect((await wrapped("cause.message")).error.message).not.toContain("caused by");
+  });
+
   test.each([
     ['serach_products("x")', "Did you mean search_products?"],
     ['const r: unknown = await searchProducts<string>("x"); return r', "Did you mean search_products?"],
