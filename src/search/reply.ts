@@ -17,3 +17,13 @@ export function replyOf(found: readonly Named<SearchableTool>[], notes: readonly
   const note = allNotes.length > 0 ? `,"note":${JSON.stringify(allNotes.join(" "))}` : "";
   return `{"matched":${tools.length},"tools":[${tools.join(",")}]${note}}`;
 }
+
+/** The tools in what `replyOf` wrote. None for any other text. */
+export function namesInReply(text: string): string[] {
+  if (!text.startsWith('{"matched":')) return [];
+  try {
+    return (JSON.parse(text).tools as { name: string }[]).map(({ name }) => name);
+  } catch {
+    return [];
+  }
+}

@@ -2,6 +2,7 @@ import type { RunnableToolFunctionWithoutParse } from "openai/lib/RunnableFuncti
 import type { ChatCompletionMessageParam, ChatCompletionUserMessageParam } from "openai/resources/chat";
 import type { ChatCompletionRunner } from "openai/resources/chat/completions";
 import type { Attachment, ModelReply } from "../../code-mode/types";
+import { namesInReply } from "../../search/reply";
 import { agentTools } from "../common/agent-tools";
 import { dataUrlOf, resumedAnswer } from "../common/answer";
 import type { AdapterOptions, AgentTool, Answer, SdkCall, ToolSources } from "../common/types";
@@ -99,7 +100,7 @@ function wasFound(name: string, history: ChatCompletionMessageParam[]): boolean 
   return history.some(({ role, content }) => {
     if (role !== "tool") return false;
     const text = typeof content === "string" ? content : content.map((part) => part.text).join("");
-    return text.startsWith('{"matched":') && text.includes(`{"name":"${name}","description":`);
+    return namesInReply(text).includes(name);
   });
 }
 

@@ -22,20 +22,19 @@ function charge(): void {
   ballast[0] = new ArrayBuffer(HIDDEN_BYTES);
 }
 
-/** Undefined unless the settings are so plain that equal keys mean equal formatters. */
-function keyOf(locales: unknown, options: unknown): string | undefined {
+/** Undefined unless the settings are so plain that equal lists mean equal formatters. */
+function settingsOf(locales: unknown, options: unknown): unknown[] | undefined {
   const parts = Array.isArray(locales) ? [locales.length, ...locales] : [locales];
   if (options !== undefined) {
     if (Object(options) !== options || getPrototypeOf(options as object) !== Object.prototype)
       return undefined;
     for (const name in options) parts.push(name, (options as Fields)[name]);
   }
-  let key = "";
-  for (const part of parts) {
-    if (Object(part) === part) return undefined;
-    key += `${typeof part}\0${String(part)}\0`;
-  }
-  return key;
+  return parts.some((part) => Object(part) === part) ? undefined : parts;
+}
+
+function areSame(a: unknown[], b: unknown[]): boolean {
+  return a.length === b.length && a.every((part, at) => part === b[at]);
 }
 
 /** The first call with any settings is the engine's own, so it refuses bad ones in its own words. */
@@ -46,21 +45,21 @@ function reuseFormatters(
 ): void {
   const original = (owner as Fields)[name] as Method;
   const localesAt = original.length;
-  const kept = new Map<string, Formatter | undefined>();
+  const kept: { settings: unknown[]; formatter: Formatter | undefined }[] = [];
 
   function reuse(self: unknown, args: unknown[]): unknown {
     const locales = args[localesAt] as never;
     const options = args[localesAt + 1] as never;
-    const key = keyOf(locales, options);
-    if (key !== undefined && kept.has(key)) {
-      const formatter = kept.get(key) ?? make(locales, options);
-      kept.set(key, formatter);
-      const formatted = formatter(self as never, args[0] as never);
+    const settings = settingsOf(locales, options);
+    const known = settings && kept.find((entry) => areSame(entry.settings, settings));
+    if (known) {
+      known.formatter ??= make(locales, options);
+      const formatted = known.formatter(self as never, args[0] as never);
       if (formatted !== undefined) return formatted;
     }
     charge();
     const result = apply(original, self, args);
-    if (key !== undefined && kept.size < MAX_KEPT && !kept.has(key)) kept.set(key, undefined);
+    if (settings && !known && kept.length < MAX_KEPT) kept.push({ settings, formatter: undefined });
     return result;
   }
 

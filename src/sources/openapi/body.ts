@@ -17,8 +17,8 @@ export interface RequestBody {
   readonly schema: unknown;
   /** How each field of a form is written. */
   readonly encoding: Fields;
-  /** For each field that a form's schema lists, the keys that the field's own schema lists. */
-  readonly listedKeys: ReadonlyMap<string, ReadonlySet<string>>;
+  /** For each field that a form's schema lists, whether the field's own schema lists a key. */
+  readonly listers: ReadonlyMap<string, (key: string) => boolean>;
   /** The fields of a multipart form that are files. */
   readonly files: ReadonlySet<string>;
   /** Those where a file is one alternative. */
@@ -69,10 +69,10 @@ export function bodyOf({ method, fields }: Operation, references: References): R
         ? TEXT_OR_BYTES
         : (schema ?? DEFAULT_SCHEMAS[kind]),
     encoding: fieldsOf(encoding),
-    listedKeys: new Map(
+    listers: new Map(
       properties.map(([name, field]) => [
         name,
-        new Set(propertiesOf(references.variants(field).flat()).keys()),
+        (key) => propertiesOf(references.variants(field).flat()).has(key),
       ]),
     ),
     files: namesWhere((variants) => variants.some(isFile) && !variants.some(isPlain)),

@@ -19,8 +19,8 @@ export function checkFieldKeys(
   names: readonly string[],
 ): void {
   const isField = (other: string) =>
-    body.listedKeys.has(other) || Object.hasOwn(body.encoding, other) || Object.hasOwn(form, other);
-  checkKeys({ name, key: `body.${name}`, listedKeys: body.listedKeys.get(name) }, names, {
+    body.listers.has(other) || Object.hasOwn(body.encoding, other) || Object.hasOwn(form, other);
+  checkKeys({ name, key: `body.${name}`, lists: body.listers.get(name) ?? (() => false) }, names, {
     noun: "field",
     keyOf: (other) => (isField(other) ? `body.${other}` : undefined),
   });

@@ -3,7 +3,7 @@ interface Owner {
   readonly name: string;
   /** Where it is in the tool's input. */
   readonly key: string;
-  readonly listedKeys: ReadonlySet<string> | undefined;
+  lists(key: string): boolean;
 }
 
 /** The names that an owner's own are sent beside. */
@@ -24,7 +24,7 @@ export function checkKeys(owner: Owner, names: readonly string[], siblings: Sibl
         throw new TypeError(`${owner.key} cannot set ${name}, which the host sets. Leave it out.`);
       }
       const other = siblings.keyOf(target);
-      if (other !== undefined && !owner.listedKeys?.has(name)) {
+      if (other !== undefined && !owner.lists(name)) {
         throw new TypeError(
           `${owner.key} cannot set ${name}, which is another ${siblings.noun}. Give it as ${other}.`,
         );

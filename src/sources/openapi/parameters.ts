@@ -25,8 +25,8 @@ export interface Parameter extends Serialization {
   readonly required: boolean;
   readonly isJson: boolean;
   readonly schema: unknown;
-  /** The keys that its schema lists, if it is an object. */
-  readonly listedKeys: ReadonlySet<string>;
+  /** Whether its schema is an object that lists this key. */
+  lists(key: string): boolean;
   readonly fields: Fields;
 }
 
@@ -85,7 +85,7 @@ function parameterOf(fields: Fields, name: string, key: string, references: Refe
     required: place === "path" || fields.required === true,
     isJson: kindOf(mediaType) === "json",
     schema: fields.schema ?? fieldsOf(media).schema,
-    listedKeys: new Set(propertiesOf(references.parts(fields.schema)).keys()),
+    lists: (key) => propertiesOf(references.parts(fields.schema)).has(key),
     fields,
   };
 }
