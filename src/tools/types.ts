@@ -57,8 +57,10 @@ export interface ExecuteOptions extends Partial<ToolCallContext> {
 }
 
 export type Tool = CodeModeHostTool | SchemaTool;
-export type ToolNamespace = Record<string, Tool>;
-export type ToolSet = Record<string, Tool | ToolNamespace>;
+/** With two signatures for `handler` to choose from, the compiler would not type a plain tool's parameters. */
+type ListedTool = CodeModeHostTool | (Omit<SchemaTool, "handler"> & { handler: CallableFunction });
+export type ToolNamespace = Record<string, ListedTool>;
+export type ToolSet = Record<string, ListedTool | ToolNamespace>;
 
 /** One tool, with the names under which a program calls it. */
 export interface CatalogEntry {

@@ -89,5 +89,6 @@ export const tools: ToolSet = {
   inferred,
   withContext,
   plain,
-  space: { zod, json, annotated, typeBox1 },
+  inline: { description, tsSignature: "", handler: (id) => typeOf(id).is<unknown>(true) },
+  space: { zod, json, annotated, typeBox1, inline: { description, tsSignature: "", handler: (id) => id } },
 };
