@@ -10,6 +10,7 @@ const FUNCTIONS = {
   JSGlobalContextCreateInGroup: { args: ["ptr", "ptr"], returns: "ptr" },
   JSGlobalContextRelease: { args: ["ptr"] },
   JSGlobalContextSetUnhandledRejectionCallback: { args: ["ptr", value, "ptr"] },
+  JSSynchronousGarbageCollectForDebugging: { args: ["ptr"] },
   JSLock: { args: ["ptr"] },
   JSUnlock: { args: ["ptr"] },
   JSEvaluateScript: { args: ["ptr", "ptr", "ptr", "ptr", "i32", "ptr"], returns: value },

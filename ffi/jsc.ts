@@ -47,6 +47,11 @@ export class JavaScriptCore {
     return new JscContext(this.#api, this.#vm, this.#callback.ptr as Pointer);
   }
 
+  /** `JSGarbageCollect` would only set a timer, and none fires here. */
+  collect(): void {
+    this.#api.JSSynchronousGarbageCollectForDebugging(this.#vm.keeper);
+  }
+
   /** Contexts must be disposed first. */
   replaceVm(): void {
     this.#api.JSScriptRelease(this.#vm.boot);

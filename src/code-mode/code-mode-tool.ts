@@ -2,6 +2,7 @@ import { runError } from "../run/run-error";
 import type { Emit } from "../run/trace";
 import { catalogOf } from "../tools/catalog";
 import type { CatalogEntry } from "../tools/types";
+import { caughtFault } from "./reply/caught";
 import { type Report, Runner } from "./runner";
 import { resolveSettings } from "./settings";
 import { listTools } from "./tool-listing";
@@ -95,7 +96,12 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
     if (report.result !== undefined) result.result = report.result;
     if (paused) result.paused = paused;
     if (error) result.error = explain(error, codeOf(), toolCalls);
-    if (!result.ok || report.notes) details.set(result, report);
+    const caught = result.ok ? caughtFault(result) : undefined;
+    const advice = caught && explain(caught, codeOf(), toolCalls).message;
+    if (advice && advice !== caught.message) report.notes = [advice, ...(report.notes ?? [])];
+    report.mayBeRetried =
+      !result.ok || caught !== undefined || (result.result === undefined && log.length === 0);
+    if (report.mayBeRetried || report.notes) details.set(result, report);
     result.durationMs = performance.now() - startedAt;
     emit?.({ type: "run-end", result });
     return result;
@@ -163,6 +169,7 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
       maxChars: limits.maxReplyChars,
       returned,
       hasRunHandler,
+      mayBeRetried: report?.mayBeRetried,
       notes: report?.notes ?? [],
     });
   }

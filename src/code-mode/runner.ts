@@ -27,6 +27,7 @@ export interface Report extends Partial<Omit<RunResult, "ok" | "error" | "durati
   error?: RunError | undefined;
   trace?: Trace;
   notes?: string[];
+  mayBeRetried?: boolean;
   /** The program succeeded, but another process had changed the same part of `state`. */
   conflicted?: boolean;
 }

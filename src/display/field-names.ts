@@ -1,6 +1,7 @@
 const MAX_FIELD_NAME = 40;
-/** Words, with at most a short number after one of them: `createdAt`, `content-type`, `sha256`, `$ref`. */
-const WORDS = /^[@$_]*\p{L}[\p{L}\p{M}_-]*(?:(?<![_-])\d{1,3}(?:[A-Z_-][\p{L}_-]*)?)?$/u;
+/** Words, with at most a short number after one of them: `createdAt`, `content-type`, `sha256`, `$ref`, `wind_10m`. */
+const WORDS =
+  /^[@$_]*\p{L}[\p{L}\p{M}_-]*(?:(?<![_-])\d{1,3}(?:[A-Z_-][\p{L}_-]*)?|(?<=_)\d{1,3}[a-z]{1,3})?$/u;
 /** `cus_NffrFeUf`: a prefix, then letters in no convention's case. */
 const PREFIXED_ID = /^[a-z]+_.*[A-Z].*[A-Z]/;
 

@@ -4,7 +4,7 @@ import { clip } from "./clip";
 import { areNumbered, isFieldName } from "./field-names";
 import { isPlainObject } from "./readable";
 
-const MAX_LENGTH = 400;
+const MAX_LENGTH = 1_200;
 const MAX_DEPTH = 5;
 const MAX_FIELDS = 40;
 /** How many values are looked at for one place in the shape, and for the whole of it. */
@@ -19,7 +19,10 @@ export function shapeOf(value: unknown): string {
     let shape = new Shaper().union([value], MAX_DEPTH);
     // All of the outer keys help more than the inside of the first few.
     for (let depth = MAX_DEPTH - 1; depth > 0 && shape.length > MAX_LENGTH; depth--) {
-      shape = new Shaper().union([value], depth);
+      const shallower = new Shaper().union([value], depth);
+      // But `object[]` says less than the start of a wide record.
+      if (shallower.length < MAX_LENGTH / 4) break;
+      shape = shallower;
     }
     return clip(shape, MAX_LENGTH);
   } catch {
@@ -80,11 +83,16 @@ class Shaper {
     }
     const keys = [...columns.keys()];
     if (keys.length === 0) return "{}";
-    const names = this.#isTable(keys, columns) ? [] : keys.filter(isFieldName);
+    // A spreadsheet's headings have spaces, as people's names do, but every row has them.
+    const isField = (key: string): boolean =>
+      isFieldName(
+        records.length > 1 && columns.get(key)?.length === records.length ? key.replaceAll(" ", "") : key,
+      );
+    const names = this.#isTable(keys, columns, isField) ? [] : keys.filter(isField);
 
     const fields = names.slice(0, MAX_FIELDS).map((key) => {
       const column = columns.get(key) ?? [];
-      const name = /[@-]/.test(key) ? `"${key}"` : key;
+      const name = /[@ -]/.test(key) ? `"${key}"` : key;
       return `${name}${column.length < records.length ? "?" : ""}: ${this.union(column, depth)}`;
     });
     if (names.length > MAX_FIELDS) fields.push("…");
@@ -95,13 +103,17 @@ class Shaper {
   }
 
   /** Whether the keys are data, as in an object keyed by user name. */
-  #isTable(keys: readonly string[], columns: Map<string, unknown[]>): boolean {
+  #isTable(
+    keys: readonly string[],
+    columns: Map<string, unknown[]>,
+    isField: (key: string) => boolean,
+  ): boolean {
     if (areNumbered(keys)) return true;
     const kinds = new Set(columns.values().map(([first]) => this.#kindOf(first)));
     if (kinds.size > 1) return false;
     const holdsObjects = kinds.values().some((kind) => kind.startsWith("{"));
     if (keys.length >= (holdsObjects ? TABLE_OF_OBJECTS : MAX_FIELDS)) return true;
-    return keys.filter(isFieldName).length <= keys.length / 2;
+    return keys.filter(isField).length <= keys.length / 2;
   }
 
   #kindOf(value: unknown): string {

@@ -15,6 +15,8 @@ export interface Context extends Disposable {
 /** All that differs between the two backends. */
 export interface Engine {
   createContext(): Context;
+  /** Frees what disposed contexts left. Absent if that costs too much to do often. */
+  collect?(): void;
   /** Replaces the VM, once its contexts are disposed. Absent if that takes a new process. */
   recycle?(): void;
 }

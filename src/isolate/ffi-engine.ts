@@ -28,6 +28,7 @@ export function createFfiEngine(library: string, { boot, outlet, memoryBytes }: 
         [Symbol.dispose]: () => context[Symbol.dispose](),
       };
     },
+    collect: () => engine.collect(),
     recycle: () => engine.replaceVm(),
   };
 }

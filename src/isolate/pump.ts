@@ -2,6 +2,7 @@ import { PROGRAM_FILE } from "../wire/lines";
 import { Failure, type IsolateConfig, type Message, Op, PARSER_BUNDLE, RunFlag } from "../wire/messages";
 import { mayRunAsWritten } from "./as-written";
 import type { Context, Engine } from "./engine";
+import { withoutConstructors } from "./error-frames";
 import type { HostLink } from "./host-link";
 import type { MemoryCap } from "./memory-cap";
 import { natives } from "./natives";
@@ -12,11 +13,18 @@ import { Tape } from "./tape";
 const MAX_UNREPORTED_READINGS = 1000;
 /** How long an isolate is idle before it gives back what earlier runs left. */
 const QUIET_MS = 20;
+/**
+ * Garbage is guessed from the time that went into making it. Collected between runs, a little at a time, it holds
+ * up no run for long.
+ */
+const COLLECT_AFTER_MS = 1.8;
+const CONTEXT_MS = 0.35;
 
 /** What the pump knows of the run in its context. */
 class RunState {
   tape = new Tape();
   readonly timers = new Set<number>();
+  code = "";
   startedAt = 0;
   calls = 0;
   deliveries = 0;
@@ -73,14 +81,16 @@ export class Pump {
         // `End` follows, or else a wait, which rings.
         this.#link.send(op, id, text, true);
         return;
-      case Op.Failed:
+      case Op.Failed: {
         run.concluded = true;
+        const report = withoutConstructors(text, run.code);
         this.#link.send(
           op,
           id,
-          run.wasPrepared ? this.#parser().relocate(text, id === Failure.syntax) : text,
+          run.wasPrepared ? this.#parser().relocate(report, id === Failure.syntax) : report,
         );
         return;
+      }
     }
     // A host on this core takes the turn's messages together. Should the turn last, its watch finds them.
     this.#link.send(op, id, text, this.#link.sharesCore);
@@ -94,16 +104,24 @@ export class Pump {
     { recycleAfter }: IsolateConfig,
   ): Promise<void> {
     this.#context = context;
+    let littered = 0;
     for (let runs = 1; ; runs++) {
       await this.#serveRun();
-      const verdict = cap.judge(performance.now() - this.#run.startedAt);
+      const runMs = performance.now() - this.#run.startedAt;
+      const verdict = cap.judge(runMs);
       if (verdict === "over") this.#link.send(Op.Failed, Failure.memory);
       const recycles = runs % recycleAfter === 0;
       const spent = verdict !== "fine" || (recycles && !engine.recycle);
       this.#link.send(Op.End, spent ? 0 : cap.residentKb);
       if (spent) return;
       if (!this.#run.hurried) this.#link.letHostFinish();
-      await this.#renewContext(engine, runs, () => recycles && engine.recycle?.());
+      littered += CONTEXT_MS + runMs;
+      await this.#renewContext(engine, runs, () => {
+        if (recycles) engine.recycle?.();
+        else if (littered >= COLLECT_AFTER_MS) engine.collect?.();
+        else return;
+        littered = 0;
+      });
       cap.settle();
       if (cap.isBloated && this.#link.staysQuietFor(QUIET_MS)) {
         await this.#renewContext(engine, -runs, () => {
@@ -196,6 +214,7 @@ export class Pump {
 
   async #start(code: string): Promise<void> {
     const run = this.#run;
+    run.code = code;
     const checksState = run.hasState && /\bvar\b/.test(code) && /\bstate\b/.test(code);
     const asWritten = !checksState && mayRunAsWritten(code);
     if (asWritten && (await this.#context.sendFunction(Op.Start, code, PROGRAM_FILE))) return;

@@ -26,6 +26,7 @@ const PRELUDE = "const none = await echo(null), empty = await echo({})\n\n";
 
 /** In each, the line at fault is the one that says HERE. */
 const RUNTIME_FAULTS = [
+  "class ApiError extends Error {\n  constructor() { super('no') }\n}\nclass Gone extends ApiError {\n  constructor() { super() }\n}\nthrow new Gone() // HERE",
   "const a = {};\n\nreturn a.b.c // HERE",
   "const a = {};\n\na.b.c // HERE",
   "async function main() {\n  await echo(1);\n  throw new Error('x'); // HERE\n}",
@@ -155,6 +156,26 @@ describe.each(backends)("%s", (backend) => {
       const { error, toolCalls } = await tool.run(code);
       expect([code, error?.kind, toolCalls]).toEqual([code, "syntax", []]);
     }
+  });
+
+  test.each([
+    "try { await serach_products() } catch (error) { return { error: error.message } }",
+    "const main = async () => serach_products()\nmain().catch(console.error)",
+  ])("a mistake that the program catches still gets its advice: %j", async (code) => {
+    const reply = JSON.parse(await tool.handler({ code: `await github.create_issue()\n${code}` }));
+    expect(reply).toMatchObject({ ok: true, calls: [{ name: "github.create_issue" }] });
+    expect(reply.note).toContain("Did you mean search_products?");
+  });
+
+  test("a wrong guess that gives undefined is answered with shapes, and a success is not", async () => {
+    const replyTo = async (code) => JSON.parse(await tool.handler({ code }));
+    const { calls, note } = await replyTo("return (await github.create_issue()).id");
+    expect([calls[0].returned, note]).toEqual([
+      "{ number: number }",
+      expect.stringMatching(/undefined.*do not repeat/),
+    ]);
+    expect(await replyTo("return (await github.create_issue()).number")).toEqual({ ok: true, result: 5678 });
+    expect(await replyTo("log(await github.create_issue())")).not.toHaveProperty("calls");
   });
 
   test("a wrapped error gives its cause, once", async () => {

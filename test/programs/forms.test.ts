@@ -294,6 +294,12 @@ describe.each(backends)("%s", (backend) => {
     expect(await resultOf(tool, code)).toBe(1);
   });
 
+  test("a lone function runs beside a constant that builtins work out, and not beside a tool's", async () => {
+    const lone = "\nasync function run() { return 1 }";
+    expect(await resultOf(tool, `const since = new Date(Date.now() - 1).toISOString()${lone}`)).toBe(1);
+    expect(await resultOf(tool, `const since = JSON.stringify(echo(1))${lone}`)).toBeUndefined();
+  });
+
   test("untidy Markdown keeps its lines", async () => {
     const { error } = await tool.run("Here is the code: ```js\nlet a\nlet a\n```Done now.");
     expect([error.kind, error.line]).toEqual(["syntax", 3]);

@@ -137,14 +137,26 @@ describe("a shape", () => {
     [new Map([["k", new Set([1n])]]), "Map<string, Set<bigint>>"],
     [{ "ann@example.com": 1, "bob@example.com": 2 }, "{ [key: string]: number }"],
     [{ ann: { age: 1 }, bob: { age: 2 }, eve: { age: 3 } }, "{ [key: string]: { age: number } }"],
+    [[{ "Due Date": "x" }, { "Due Date": "y" }], '{ "Due Date": string }[]'],
+    [{ "Ann Lee": 1, "Bob Ray": 2 }, "{ [key: string]: number }"],
+    [{ time: "t", wind_10m: 1 }, "{ time: string, wind_10m: number }"],
     [{ total: 1, cus_NffrFeUf: true, ok: true }, "{ total: number, ok: boolean, [key: string]: boolean }"],
   ])("gives keys and types %#", (returned, shape) => {
     expect(shapeOf(returned)).toBe(shape);
   });
 
+  test.each([1, 9])("gives the keys of wide records %#", (length) => {
+    const keys = [..."abcdefghijklmnopqrstuvwxyz"].map((letter) =>
+      `${letter}_${"field".repeat(length)}`.slice(0, 40),
+    );
+    expect(shapeOf({ items: [Object.fromEntries(keys.map((key) => [key, key]))] })).toContain(
+      `${keys[15]}: string`,
+    );
+  });
+
   test("is short, for any value", () => {
     fc.assert(
-      fc.property(value, (returned) => shapeOf(returned).length <= 400),
+      fc.property(value, (returned) => shapeOf(returned).length <= 1200),
       SEED,
     );
   });

@@ -22,7 +22,7 @@ describe.each(backends)("%s", (backend) => {
   };
 
   test("a program that returns nothing gets a note", async () => {
-    expect(await replyTo("const rows = await list()")).toEqual({
+    expect(await replyTo("const rows = await list()")).toMatchObject({
       ok: true,
       note: expect.stringContaining("returned nothing"),
     });

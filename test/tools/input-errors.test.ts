@@ -19,6 +19,18 @@ test("an error gives the tool, the path, what was expected, what came and the si
   ]);
 });
 
+test("in a union, a field with a default is not reported as missing", () => {
+  const mail = Type.Object({
+    kind: Type.Literal("mail"),
+    to: Type.String(),
+    html: Type.Boolean({ default: false }),
+  });
+  const via = Type.Union([mail, Type.Object({ kind: Type.Literal("sms") })]);
+  expect(problemsOf(Type.Object({ via }), { via: { kind: "mail", to: 1 } })).toEqual([
+    "input.via.to: expected string, got number 1",
+  ]);
+});
+
 const Pet = Type.Union([
   Type.Object({ kind: Type.Literal("cat"), lives: Type.Number() }),
   Type.Object({ kind: Type.Literal("dog"), bark: Type.String() }),

@@ -11,6 +11,8 @@ export interface ReplyDetails {
   returned(call: ToolCall): string | undefined;
   /** If unknown, one is taken to have run: a needless warning costs less than a repeated write. */
   hasRunHandler?: boolean | undefined;
+  /** Whether the model is likely to write the program again, and so needs the list of calls. */
+  mayBeRetried?: boolean | undefined;
   notes: readonly string[];
 }
 
@@ -25,6 +27,7 @@ interface Reply {
 }
 
 const NOTHING_RETURNED = "The program returned nothing. To see a value, end with `return value`.";
+const NO_VALUE = "The program returned nothing: it has no `return value`, or that value was undefined.";
 const CALLS_RAN = "The listed calls were already made: do not repeat one that changed something.";
 const PAUSED =
   "The run is paused until a person approves the calls in awaitingApproval. " + "Do not run it again.";
@@ -35,7 +38,10 @@ export function modelReply(result: RunResult, details: ReplyDetails): ModelReply
   return result.attachments.length === 0 ? text : { text, images: result.attachments };
 }
 
-function replyOf(run: RunResult, { maxChars, returned, hasRunHandler = true, notes }: ReplyDetails): Reply {
+function replyOf(
+  run: RunResult,
+  { maxChars, returned, hasRunHandler = true, mayBeRetried = !run.ok, notes }: ReplyDetails,
+): Reply {
   const reply: Reply = { ok: run.ok };
   let advice: string | undefined;
   if (run.paused) {
@@ -45,9 +51,9 @@ function replyOf(run: RunResult, { maxChars, returned, hasRunHandler = true, not
     if (run.result !== undefined) reply.result = run.result;
     else if (run.ok) advice = NOTHING_RETURNED;
     if (run.error) reply.error = errorOf(run.error);
-    if (!run.ok && run.toolCalls.length > 0) {
+    if (mayBeRetried && run.toolCalls.length > 0) {
       reply.calls = listCalls(run.toolCalls, returned, maxChars / 4);
-      if (hasRunHandler) advice = CALLS_RAN;
+      if (hasRunHandler) advice = advice ? `${NO_VALUE} ${CALLS_RAN}` : CALLS_RAN;
     }
   }
   if (run.log.length > 0) reply.log = run.log;

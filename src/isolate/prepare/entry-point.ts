@@ -117,6 +117,20 @@ function isInert(statement: Statement): boolean {
   const act = (): void => {
     acts = true;
   };
-  recursive(statement, undefined, { Function() {}, AwaitExpression: act, CallExpression: act });
+  recursive(statement, undefined, {
+    Function() {},
+    AwaitExpression: act,
+    CallExpression(call, state, walk) {
+      if (!isBuiltin(call.callee)) act();
+      for (const part of [call.callee, ...call.arguments]) walk(part, state);
+    },
+  });
   return !acts;
+}
+
+/** Such as `Date.now` and `new Date().toISOString`, with which a constant is worked out. */
+function isBuiltin(node: AnyNode): boolean {
+  if (node.type === "MemberExpression") return isBuiltin(node.object);
+  if (node.type === "CallExpression" || node.type === "NewExpression") return isBuiltin(node.callee);
+  return node.type === "Identifier" && /^(?:Date|Math|JSON|Object|Number|String)$/.test(node.name);
 }

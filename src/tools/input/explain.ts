@@ -3,6 +3,7 @@ import { constraintsOf, valuesText } from "../schema/facts";
 import { isOfKind, type SchemaNode, withoutAliases } from "../schema/node";
 import { errorsOf } from "./ajv";
 import { MAX_PROBLEMS, mismatch, type Path, type Problem, received } from "./outcome";
+import { getsDefault } from "./tests";
 import { accepts } from "./validator";
 
 const MAX_EXPECTED_DEPTH = 3;
@@ -33,6 +34,9 @@ export function explain(root: SchemaNode, input: unknown): Problem[] {
     for (const { error, origin } of errors) {
       // The same problem may be reached by very many routes.
       if (problems.size > MAX_PROBLEMS || (problems.size > 0 && ++steps > 100 * MAX_PROBLEMS)) break;
+      // In a union that no branch fits, defaults have not been filled in.
+      const missing = origin.node.properties?.get(error.params.missingProperty);
+      if (missing && getsDefault(missing)) continue;
       const at = [...path, ...stepsOf(error, value)];
       const branch = origin.isLink ? origin.node : closestBranch(origin.node, error);
       if (branch) visit(branch, error.data, at);

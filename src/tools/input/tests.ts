@@ -1,5 +1,5 @@
 import type { Format } from "ajv";
-import { type Bounds, isOfKind, type SchemaNode } from "../schema/node";
+import { type Bounds, defaultOf, isOfKind, type SchemaNode } from "../schema/node";
 import { isObject } from "../values";
 
 export type Test = (value: unknown) => boolean;
@@ -22,6 +22,11 @@ export function plainlyRefuses(
     node.anyOf?.every(refuses),
     node.oneOf?.every(refuses),
   ].includes(true);
+}
+
+export function getsDefault(field: SchemaNode): boolean {
+  const given = defaultOf(field);
+  return typeof given === "function" || (given !== undefined && !plainlyRefuses(field, given));
 }
 
 /** The checks of a node that a validator lacks, gets wrong for values beyond JSON, or does in quadratic time. */

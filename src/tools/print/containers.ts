@@ -1,15 +1,7 @@
-import { plainlyRefuses } from "../input/tests";
+import { getsDefault } from "../input/tests";
 import { once } from "../lazy";
 import { constraintsOf, patternText, valuesText } from "../schema/facts";
-import {
-  ANYTHING,
-  type Collection,
-  defaultOf,
-  hasOnly,
-  NOTHING,
-  type SchemaNode,
-  withoutAliases,
-} from "../schema/node";
+import { ANYTHING, type Collection, hasOnly, NOTHING, type SchemaNode, withoutAliases } from "../schema/node";
 import { readSchema } from "../schema/read";
 import { mergeNotes, withoutEcho } from "./notes";
 import {
@@ -92,11 +84,6 @@ export function requiredChoices(branches: readonly SchemaNode[]): string | undef
   return branches.every(isChoice)
     ? branches.map(({ required }) => required?.join(" + ")).join(" | ")
     : undefined;
-}
-
-function getsDefault(field: SchemaNode): boolean {
-  const given = defaultOf(field);
-  return typeof given === "function" || (given !== undefined && !plainlyRefuses(field, given));
 }
 
 function otherKeysOf(node: SchemaNode): SchemaNode[] {
