@@ -1,6 +1,7 @@
 // A context's only link to the outside. It lives in a closure, out of a program's reach.
+import { asJson } from "../wire/as-json";
 import { apply, makeError, mapGet, mapSet, parse, RealMap, slice, stringify } from "../wire/builtins";
-import { type EncodeOptions, encodeOrRefuse } from "../wire/encoder";
+import { encodeOrRefuse, type Substitute } from "../wire/encoder";
 import { Op, type Outlet } from "../wire/messages";
 import { encodePlain } from "../wire/plain";
 import { abridge } from "./abridge";
@@ -10,8 +11,6 @@ declare const outlet: Outlet;
 declare const maxValueChars: number;
 declare const maxValueDepth: number;
 declare const maxLogChars: number;
-
-type Substitute = NonNullable<EncodeOptions["substitute"]>;
 
 /** Errors that stand for a limit. Kept apart from the errors, so that a program cannot forge one. */
 const limitErrors = new RealMap<unknown, true>();
@@ -48,12 +47,6 @@ export function encodeArguments(args: unknown[], root: string): string {
   const text = args.length === 1 ? encodePlain(args[0], maxValueChars - 2, maxValueDepth - 1) : undefined;
   return text === undefined ? encode(args, root, asJson) : `[${text}]`;
 }
-
-/** Lets an instance with no fields to copy, above all a URL, cross as what its `toJSON` gives. */
-export const asJson: Substitute = (value, uncopyable) => {
-  const toJSON = uncopyable && (value as { toJSON?: unknown }).toJSON;
-  return typeof toJSON === "function" ? { instead: apply(toJSON as () => unknown, value, []) } : undefined;
-};
 
 function encodeStart(value: unknown, describe: Substitute, maxChars: number): string {
   try {

@@ -1,3 +1,4 @@
+import { asJson } from "../wire/as-json";
 import {
   apply,
   define,
@@ -14,7 +15,7 @@ import {
 import { decode } from "../wire/decoder";
 import { Failure, Op } from "../wire/messages";
 import { messageWithReasons } from "../wire/reasons";
-import { asJson, encode, encodeLoosely, isLimit, log, send } from "./bridge";
+import { encode, encodeLoosely, isLimit, log, send } from "./bridge";
 
 // From the function that the isolate wraps round this bundle.
 declare const maxStateChars: number;

@@ -2,17 +2,25 @@
 
 import type { Limits } from "../code-mode/limits";
 import { type Fields, tagOf } from "../tools/values";
+import { asJson } from "../wire/as-json";
 import { define } from "../wire/builtins";
 import { CodecError, decode, encode } from "../wire/codec";
+import { ApprovalError } from "./approvals";
 
 function isFieldHolder(value: unknown): value is Fields {
   return Array.isArray(value) || tagOf(value) === "Object";
 }
 
-/** Undefined if a part of `value` cannot be copied. */
+/** An instance with no fields to copy, above all a URL, is shown as what its `toJSON` gives. */
+function write(value: unknown, limits: Limits): string {
+  // Written again, so that it has the same text as its copy has.
+  return encode(decode(encode(value, "input", limits, asJson)), "input", limits);
+}
+
+/** Undefined if a part of `value` cannot be shown. */
 function textOf(value: unknown, limits: Limits): string | undefined {
   try {
-    return encode(value, "input", limits);
+    return write(value, limits);
   } catch (error) {
     if (error instanceof CodecError && !error.overLimit) return undefined;
     throw error;
@@ -20,8 +28,8 @@ function textOf(value: unknown, limits: Limits): string | undefined {
 }
 
 /**
- * What the schema made, but as it was sent where that cannot be copied, such as a URL. A list with such an item is
- * all as it was sent: the schema may have reordered it.
+ * What the schema made, but as it was sent where that cannot be shown, such as a function. A list with such an item
+ * is all as it was sent: the schema may have reordered it.
  */
 function copyableOf(parsed: unknown, sent: unknown, limits: Limits, seen: Set<unknown>): unknown {
   if (!isFieldHolder(parsed) || Array.isArray(parsed) || Array.isArray(sent) || seen.has(parsed)) return sent;
@@ -29,9 +37,8 @@ function copyableOf(parsed: unknown, sent: unknown, limits: Limits, seen: Set<un
   seen.add(parsed);
   const given = new Map(Object.entries(sent ?? {}));
   const uncopyable = Object.keys(parsed).filter((key) => textOf(parsed[key], limits) === undefined);
-  // A field that the schema dropped does not run, unless it went into something that has no other way to be shown.
-  const isAccountedFor = uncopyable.length > 0 && uncopyable.every((key) => given.has(key));
-  const shown = new Map([...(isAccountedFor ? [] : given), ...Object.entries(parsed)]);
+  // A field that the schema dropped stays, since it may have gone into what cannot be shown.
+  const shown = new Map([...given, ...Object.entries(parsed)]);
   for (const key of uncopyable) {
     const part = copyableOf(parsed[key], given.get(key), limits, seen);
     if (part === undefined) shown.delete(key);
@@ -44,7 +51,18 @@ function shownOf(parsed: unknown, sent: unknown, limits: Limits): { value: unkno
   const text = textOf(parsed, limits);
   if (text !== undefined) return { value: parsed, text };
   const value = copyableOf(parsed, sent, limits, new Set());
-  return { value, text: encode(value, "input", limits) };
+  return { value, text: write(value, limits) };
+}
+
+/** If so, no instance can be made again from what was shown. */
+function standsAsJson(value: unknown, limits: Limits): boolean {
+  let isSubstituted = false;
+  encode(value, "input", limits, (part, uncopyable) => {
+    const instead = asJson(part, uncopyable);
+    isSubstituted ||= part === value && instead !== undefined;
+    return instead;
+  });
+  return isSubstituted;
 }
 
 export function freezeInput(parsed: unknown, sent: unknown, limits: Limits): string {
@@ -58,7 +76,11 @@ export function thawInput(frozen: string, parsed: unknown, sent: unknown, limits
   /** A part that looks as it did is taken as the schema made it. Any other gets only its class from there. */
   function restore(approved: unknown, shown: unknown, made: unknown): unknown {
     if (seen.has(approved)) return approved;
-    if (encode(approved, "input", limits) === encode(shown, "input", limits)) return made;
+    if (write(approved, limits) === write(shown, limits)) return made;
+    if (shown === made && standsAsJson(made, limits))
+      throw new ApprovalError(
+        "The call did not run: its schema now makes another input than the one that was approved.",
+      );
     if (!isFieldHolder(approved) || !isFieldHolder(shown) || !isFieldHolder(made)) return approved;
     seen.add(approved);
     for (const key of new Set([...Object.keys(shown), ...Object.keys(made)])) {

@@ -1,4 +1,4 @@
-import { type EncodeOptions, encodeOrRefuse } from "./encoder";
+import { encodeOrRefuse, type Substitute } from "./encoder";
 import type { GuestLimits } from "./messages";
 
 export { decode } from "./decoder";
@@ -16,12 +16,7 @@ export class CodecError extends Error {
 export type ValueLimits = Pick<GuestLimits, "maxValueChars" | "maxValueDepth">;
 
 /** For the host. Throws a `CodecError` whose message starts with `root`. */
-export function encode(
-  value: unknown,
-  root: string,
-  limits: ValueLimits,
-  substitute?: EncodeOptions["substitute"],
-): string {
+export function encode(value: unknown, root: string, limits: ValueLimits, substitute?: Substitute): string {
   const text = encodeOrRefuse(value, {
     root,
     maxChars: limits.maxValueChars,

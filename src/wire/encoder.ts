@@ -24,15 +24,15 @@ import { encodeBuiltin } from "./encode-builtin";
 import { hiddenState } from "./hidden-state";
 import { encodePlain } from "./plain";
 
-export interface EncodeOptions {
+/** Is offered each function, symbol and instance of a class that the codec does not know. */
+export type Substitute = (value: unknown, uncopyable: string | undefined) => { instead: unknown } | undefined;
+
+interface EncodeOptions {
   /** What an error's path starts with. */
   root: string;
   maxChars: number;
   maxDepth: number;
-  /** Is offered each function, symbol and instance of a class that the codec does not know. */
-  substitute:
-    | ((value: unknown, uncopyable: string | undefined) => { instead: unknown } | undefined)
-    | undefined;
+  substitute: Substitute | undefined;
 }
 
 /** Why a value cannot cross. The message gives the path. */

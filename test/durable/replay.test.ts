@@ -173,7 +173,11 @@ describe.each(backends)("replay on %s", (backend) => {
         via: z.object({ proxy: url.prefault("a:b"), key: z.string().default(() => crypto.randomUUID()) }),
       }),
       needsApproval: true,
-      handler: ({ url, via, ...others }) => ({ ...others, url: url.href, via: { key: via.key } }),
+      handler: ({ url, via, ...others }) => ({
+        ...others,
+        url: url.href,
+        via: { ...via, proxy: via.proxy.href },
+      }),
     });
     const { tool } = host({ tools: { send } });
     const paused = await tool.run(
@@ -184,9 +188,35 @@ describe.each(backends)("replay on %s", (backend) => {
       url: "a:c",
       mode: "live",
       id: expect.any(String),
-      via: { key: expect.any(String) },
+      via: { proxy: "a:b", key: expect.any(String) },
     });
     expect((await approveAll(tool, paused)).result).toEqual(input);
+  });
+
+  test("an approver sees the URL that a schema makes, and no other URL runs", async () => {
+    let version = "v1";
+    const parameters = z
+      .object({ path: z.string() })
+      .transform(({ path }) => ({ url: new URL(`https://a.example/${version}/${path}`) }));
+    const send = defineTool({ description: "Sends.", parameters, needsApproval: true, handler: () => 1 });
+    const { tool } = host({ tools: { send } });
+    const paused = await tool.run('return send({ path: "wipe" })');
+    expect(paused.paused.approvals[0].input).toEqual({ url: "https://a.example/v1/wipe" });
+    version = "v2";
+    expect((await approveAll(tool, paused)).error.message).toContain("another input");
+  });
+
+  test("a field that the schema turns into a function is shown as it was sent, with the defaults beside it", async () => {
+    const parameters = z.object({
+      text: z.string().transform((text) => () => text),
+      key: z.string().default(() => crypto.randomUUID()),
+    });
+    const handler = ({ text, key }) => ({ text: text(), key });
+    const { tool } = host({
+      tools: { send: defineTool({ description: "Sends.", parameters, needsApproval: true, handler }) },
+    });
+    const paused = await tool.run('return send({ text: "hi" })');
+    expect((await approveAll(tool, paused)).result).toEqual(paused.paused.approvals[0].input);
   });
 
   test("defaults are shown and kept beside fields that the schema turns into a URL or a Buffer", async () => {
@@ -203,7 +233,7 @@ describe.each(backends)("replay on %s", (backend) => {
     const { tool } = host({ tools: { send } });
     const paused = await tool.run('return await send({ to: ["a:b", "https://a.example/"], body: "hi" })');
     const { key, to } = paused.paused.approvals[0].input;
-    expect([typeof key, to]).toEqual(["string", ["a:b", "https://a.example/"]]);
+    expect([typeof key, to]).toEqual(["string", ["https://a.example/"]]);
     expect((await approveAll(tool, paused)).result).toEqual([key, "a.example", "hi"]);
   });
 
