@@ -127,8 +127,10 @@ export class Isolate implements Pollable {
 
   send(op: number, id: number, text: string, more = false): void {
     if (!this.#alive) return;
+    const wasCongested = this.congested;
     try {
       this.#channel.send(op, id, text, more || (this.#polling && this.#channel.sharesCore));
+      if (wasCongested && !this.congested) this.#tenant?.onDrained();
       this.#inExchange = true;
       this.#wake();
     } catch (error) {

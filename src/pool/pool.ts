@@ -21,6 +21,7 @@ export interface Applicant {
 
 /** Starting a process holds up the host for a millisecond, so a burst starts them a few at a time. */
 const MAX_STARTING = 4;
+const SPAWN_RETRY_MS = 100;
 const BACK_TO_BACK_MS = 0.1;
 const LAST_ISOLATE_PATIENCE = 10;
 
@@ -36,6 +37,7 @@ export class Pool implements IsolateOwner {
   #mayFallBack: boolean;
   #starting = 0;
   #spawned = 0;
+  #retryTimer: Timer | undefined;
   #shrinkTimer: Timer | undefined;
 
   constructor(options: PoolOptions) {
@@ -186,7 +188,9 @@ export class Pool implements IsolateOwner {
       } catch (error) {
         if (this.hasQueue && this.#isolates.size === 0) this.#failNext((error as Error).message);
         else {
-          // The isolates that there are will serve the queue.
+          // The isolates that there are will serve the queue, and the shortage may pass.
+          clearTimeout(this.#retryTimer);
+          this.#retryTimer = setTimeout(() => this.#serveQueue(), SPAWN_RETRY_MS).unref();
           for (const [applicant, timer] of this.#queue)
             this.#queue.set(applicant, timer ?? this.#limitWait(applicant));
           return;

@@ -28,7 +28,7 @@ export function memoryError(limitMb: number, code: string): RunError {
 export function timeoutError(limitMs: number, trace: Trace, hasReturned: boolean): RunError {
   const waiting = trace.waitingFor();
   const done = trace.records();
-  const callsMs = Math.round(done.reduce((sum, { durationMs }) => sum + durationMs, 0));
+  const callsMs = Math.round(trace.busyMs());
   let cause = "No tool call was pending: look for an endless loop or a long timer.";
   if (waiting)
     cause = `${hasReturned ? "The program had returned, but the run" : "It"} was still waiting for: ${waiting}.`;

@@ -108,6 +108,17 @@ export class Trace {
       .join(", ");
   }
 
+  /** For how long at least one of the finished calls was at work. */
+  busyMs(): number {
+    let [total, countedUntil] = [0, 0];
+    for (const { startedAt, record } of this.calls.toSorted((a, b) => a.startedAt - b.startedAt)) {
+      const end = Math.max(startedAt + record.durationMs, countedUntil);
+      total += end - Math.max(startedAt, countedUntil);
+      countedUntil = end;
+    }
+    return total;
+  }
+
   /** Ends the calls that the run leaves unfinished. */
   abandon(): void {
     for (const call of this.calls) {

@@ -47,6 +47,11 @@ describe.each(backends)("a run's end on %s", (backend) => {
     expect((await tool.run("return await build()")).error.message).toMatch(/tool call took \d+ ms/);
   });
 
+  test("and not if they only add up to it", async () => {
+    const code = "await Promise.all(Array.from({ length: 40 }, () => sleep(20))); for (;;); return 1";
+    expect((await make({ timeout: 500 }).run(code)).error.message).toContain("endless loop");
+  });
+
   test("a run that ended in time succeeds, though the host was blocked until after its deadline", async () => {
     const tool = make({ timeout: 400 });
     await tool.run("return 1");
@@ -84,6 +89,14 @@ describe.each(backends)("a run's end on %s", (backend) => {
     user.run("other", () => stop.abort());
     await running;
     expect(heardBy).toBe("owner");
+  });
+
+  test("a call behind a large result starts, though a timer's message was the one to clear the ring", async () => {
+    const tool = make({ tools: { large: plain(() => "x".repeat(600_000)) } });
+    const code = `setInterval(() => {}, 0); let sum = 0;
+      for (let i = 0; i < 400; i++) sum += (await Promise.all([large(), echo(1)]))[1];
+      return sum`;
+    expect(await resultOf(tool, code)).toBe(400);
   });
 
   test("a signal in place of the options is refused", async () => {
