@@ -274,6 +274,9 @@ describe.each(backends)("%s", (backend) => {
 
   test.each([
     "Here is the code: ```js\nreturn 1\n```",
+    "I call echo() first:\n```js\nconst a = await echo(1)\n```\nThen: ```js\nreturn a\n```",
+    "```js\nreturn 1\n```\n> Or:\n> ```js\n> return 2\n> ```",
+    "```js\n// ends with ```\nconst n = 1\n// starts with ```js\nreturn n\n```",
     "Here it is. ```js \nreturn 1```\nThat returns one.",
     "Here: ```js\r\nreturn 1\r\n```\r\n",
     "```js\nconst a = await echo(1)\n```\nThen run: ```js\nreturn a\n```",
@@ -288,7 +291,9 @@ describe.each(backends)("%s", (backend) => {
 
   test.each([
     "async function main(id) { return echo(id) }\nasync function run() { return main(1) }",
-    "const main = ({ dry } = {}) => (dry ? 1 : 2)\nexport function preview() { return main({ dry: true }) }",
+    "const id = await echo(1), main = (id) => id, run = () => main(id), unused = (a) => a",
+    "const main = (id = 1) => id, test = () => main(2)",
+    "const main = ({ echo }) => echo(1), test = () => main({ echo: () => 2 })",
     "const main = (tries = 0) => (tries ? 1 : retry(tries))\nconst retry = (tries) => main(tries + 1)",
   ])("main gets the arguments that its caller passes: %j", async (code) => {
     expect(await resultOf(tool, code)).toBe(1);

@@ -1,8 +1,19 @@
 import type { AnyNode, BlockStatement, Function as FunctionNode, Identifier, Statement } from "acorn";
 import { recursive, simple } from "acorn-walk";
+import { TOOL_HOLDERS } from "../../wire/tool-holders";
 
 export function isFunction(node: AnyNode | null | undefined): node is AnyNode & FunctionNode {
   return node?.type === "FunctionExpression" || node?.type === "ArrowFunctionExpression";
+}
+
+/** `async ({ search }) => …` and `async (tools) => …` expect to be handed the tools. */
+export function wantsTools(entry: FunctionNode | undefined): boolean {
+  const first = entry?.params[0];
+  return first?.type === "ObjectPattern" || (first?.type === "Identifier" && TOOL_HOLDERS.has(first.name));
+}
+
+function needsArguments(entry: FunctionNode | undefined): boolean {
+  return entry?.params[0]?.type === "Identifier" && !wantsTools(entry);
 }
 
 /** The program's top-level functions, and which of them it leaves for us to call. */
@@ -46,12 +57,14 @@ export class EntryPoints {
     const used = this.#usedFunctions(alias);
     const unused = used.has(target) ? this.#unusedCallers(target) : new Set([target]);
     if (!unused) return undefined;
-    const isWrapped =
-      used.has(target) && [...unused].some((caller) => this.functionNamed(caller) && !used.has(caller));
-    // Called here, it would lack the arguments that its caller passes.
-    if (isWrapped && this.functionNamed(target)?.params.length) return this.#loneFunction();
     this.candidates.push(...unused);
-    return name;
+    const [outermost, other] = [...unused].filter(
+      (caller) => this.functionNamed(caller) && !used.has(caller),
+    );
+    // Called here, it would lack the arguments that its caller passes.
+    if (!used.has(target) || outermost === undefined || !needsArguments(this.functionNamed(target)))
+      return name;
+    return other === undefined && !needsArguments(this.functionNamed(outermost)) ? outermost : undefined;
   }
 
   /** The names that lead to `target`, unless code outside the top-level functions mentions one of them. */

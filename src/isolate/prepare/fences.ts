@@ -21,12 +21,17 @@ interface Block {
 export function codeInFences(text: string): string {
   const first = OPENING.exec(text);
   if (!first) return text.replace(ON_ONE_LINE, "$1$2");
-  const [blocks, looseBlocks] = [blocksOf(text, false), looseBlocksOf(text)];
-  if (programsIn(looseBlocks).length > programsIn(blocks).length) return codeOf(text, looseBlocks) as string;
-  if (endsInsideLiteral(text.slice(0, first.index))) return text;
+  const isData = endsInsideLiteral(text.slice(0, first.index));
+  const blocks = isData ? [] : blocksOf(text, false);
+  const programs = programsIn(blocks);
+  // A block whose fence shares a line with prose must not be left out.
+  const loose = programsIn(programs.length > 0 ? blocksOf(text, true) : looseBlocksOf(text));
+  const ends = new Map(loose.map(({ start, end }) => [start, end]));
+  if (loose.length > programs.length && programs.every(({ start, end }) => ends.get(start) === end))
+    return codeOf(text, loose) as string;
 
   // With no block, there is only a closing fence, after the code.
-  return codeOf(text, blocks) ?? text.slice(0, first.index);
+  return isData ? text : (codeOf(text, blocks) ?? text.slice(0, first.index));
 }
 
 /** For a text that does not parse. */
@@ -93,7 +98,8 @@ function blocksOf(text: string, loose: boolean): Block[] {
     );
     closing.lastIndex = opening.lastIndex;
     const end = closing.exec(text)?.index;
-    if (/\S/.test(text.slice(start, end))) blocks.push({ tag, start, end: end ?? text.length });
+    const isQuoted = text[text.lastIndexOf("\n", match.index) + 1] === ">";
+    if (!isQuoted && /\S/.test(text.slice(start, end))) blocks.push({ tag, start, end: end ?? text.length });
     if (end === undefined) break;
     opening.lastIndex = closing.lastIndex;
   }

@@ -5,9 +5,8 @@ import type {
   Function as FunctionNode,
   Statement,
 } from "acorn";
-import { TOOL_HOLDERS } from "../../wire/tool-holders";
 import type { Edits } from "./edits";
-import { type EntryPoints, isFunction } from "./entry-point";
+import { type EntryPoints, isFunction, wantsTools } from "./entry-point";
 import { FINISH, keepStarted } from "./started";
 
 const SETS_TIMER = /^set(?:Timeout|Interval)$/;
@@ -43,12 +42,8 @@ export function giveResult(block: BlockStatement, entries: EntryPoints, edits: E
   return declarations && `${declarations};return ${FINISH}()`;
 }
 
-/** `async ({ search }) => …` and `async (tools) => …` expect to be handed the tools. */
 function argumentsFor(entry: FunctionNode | undefined): string {
-  const first = entry?.params[0];
-  const wantsTools =
-    first?.type === "ObjectPattern" || (first?.type === "Identifier" && TOOL_HOLDERS.has(first.name));
-  return wantsTools ? "(globalThis)" : "()";
+  return wantsTools(entry) ? "(globalThis)" : "()";
 }
 
 /** Function declarations are hoisted, so they may follow the last thing that runs. */
