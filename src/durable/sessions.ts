@@ -9,6 +9,8 @@ import type { SessionStore } from "./store";
 
 const EMPTY = "{}";
 const MAX_WRITE_ATTEMPTS = 20;
+/** How many of the stored runs that saved last a session's version names. */
+const MAX_SAVERS = 8;
 /** As a share of a session's lifetime. Runs that only read `state` would otherwise each cost a write. */
 const MIN_EXTENSION = 0.001;
 const NOT_SAVED = "The program ran and its calls took effect, but `state` was not saved:";
@@ -79,13 +81,13 @@ export class Sessions {
 
   /**
    * Saves what a run changed since `base`. Another process, or a run during a pause, may have written meanwhile.
-   * An error of kind `busy` is a conflict with such a write. `version` names this write, so that one which is tried
-   * again knows itself.
+   * An error of kind `busy` is a conflict with such a write. `runId` is that of a stored run, which may be
+   * resumed again after it has saved.
    */
   async save(
     base: SessionSnapshot | OpenSession,
     state: string,
-    version: string = crypto.randomUUID(),
+    runId: string | undefined,
   ): Promise<RunError | undefined> {
     const expiresAt = Date.now() + this.#limits.maxSessionIdleMs;
     let current = "version" in base ? base : await this.open(base.id);
@@ -93,7 +95,9 @@ export class Sessions {
     if (!isPlainObject(state))
       return runError("thrown", `${NOT_SAVED} it must stay a plain object. Write state.name = value.`);
     for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
-      if (current.version === version && !current.expired) return undefined;
+      const savers = current.version?.split(" ").slice(1) ?? [];
+      if (runId !== undefined && savers.includes(runId) && !current.expired) return undefined;
+      const version = [crypto.randomUUID(), ...savers.concat(runId ?? []).slice(-MAX_SAVERS)].join(" ");
       // A pause can outlast its session. The run then brings back the state that it holds.
       const unopposed = current.expired || current.state === base.state;
       const merged = unopposed ? state : this.#merge(base.state, state, current.state);

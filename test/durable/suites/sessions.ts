@@ -133,6 +133,7 @@ export function sharedSessionSuite(db) {
     const paused = await tool.run("await pay(1); return (state.id = crypto.randomUUID())", session);
     spyOn(store, "deleteRun").mockRejectedValueOnce(new Error("disk full"));
     await approveAll(tool, paused);
+    await tool.run("state.other = 1", session);
     expect((await approveAll(tool, paused)).result).toBe(await resultOf(tool, "return state.id", session));
   });
 
