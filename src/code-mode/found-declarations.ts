@@ -5,7 +5,11 @@ import type { CatalogEntry } from "../tools/types";
 /** So many of the best tools share the room, however large their results' types are. */
 const SHARES = 4;
 const SHORTER_RESULTS: Levels[] = [{ output: 2 }, { output: 1 }];
-const SHORTER_INPUTS: Levels[] = [4, 2, 1].map((input) => ({ input, output: 1 }));
+const SHORTER_INPUTS: Levels[] = [4, 2].map((input) => ({ input, output: 1 }));
+/** A step that leaves more than this of a declaration is not worth what it hides. */
+const MAX_LEFT = 0.9;
+/** Of the model's text. The rest is for JSON's escapes and the note, so that no declaration is cut on its way. */
+const DECLARATIONS_SHARE = 2 / 3;
 
 export interface Declared {
   tools: { name: string; declaration: string }[];
@@ -13,8 +17,13 @@ export interface Declared {
   leftOut: string[];
 }
 
-/** Declares each tool on its own, so that a program may pass on any few. The first is given even past `budget`. */
-export function declareWithin(found: CatalogEntry[], budget: number, types: string | undefined): Declared {
+/** Declares each tool on its own, so that a program may pass on any few. The first is given whatever its size. */
+export function declareWithin(
+  found: CatalogEntry[],
+  maxReplyChars: number,
+  types: string | undefined,
+): Declared {
+  const budget = maxReplyChars * DECLARATIONS_SHARE;
   const wholes = found.map((entry) => declareTools([entry], { types }));
   const share = wholes.join("").length > budget ? budget / Math.min(found.length, SHARES) : budget;
   const declared: Declared = { tools: [], shortened: [], leftOut: [] };
@@ -22,12 +31,15 @@ export function declareWithin(found: CatalogEntry[], budget: number, types: stri
   for (const [at, entry] of found.entries()) {
     let declaration = wholes[at] as string;
     const shorten = (steps: Levels[], maxChars: number): void => {
-      for (const levels of steps)
-        if (declaration.length > maxChars) declaration = declareTools([entry], { types, levels });
+      for (const levels of steps) {
+        if (declaration.length <= maxChars) return;
+        const shorter = declareTools([entry], { types, levels });
+        if (shorter.length < declaration.length * MAX_LEFT) declaration = shorter;
+      }
     };
     shorten(SHORTER_RESULTS, share);
     // A model can look at a result, but has no other way to learn the arguments.
-    shorten(SHORTER_INPUTS, budget);
+    shorten(SHORTER_INPUTS, maxReplyChars);
     if (declaration.length > room && at > 0) declared.leftOut.push(entry.callee);
     else {
       room -= declaration.length;

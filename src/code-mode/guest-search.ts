@@ -10,9 +10,6 @@ import { declareWithin } from "./found-declarations";
 import { DEFAULT_LIMITS } from "./limits";
 import type { CodeModeOptions } from "./types";
 
-/** Of the model's text. The rest is for JSON's escapes and the note, so that no declaration is cut on its way. */
-const DECLARATIONS_SHARE = 2 / 3;
-
 type SearchOptions = Pick<CodeModeOptions, "types" | "limits">;
 
 interface GuestSearchResult {
@@ -62,11 +59,13 @@ function resultOf(
   notes: string[],
   { types, limits }: SearchOptions,
 ): GuestSearchResult {
-  const budget = (limits?.maxReplyChars ?? DEFAULT_LIMITS.maxReplyChars) * DECLARATIONS_SHARE;
-  const { tools, shortened, leftOut } = declareWithin(found, budget, types);
+  const maxChars = limits?.maxReplyChars ?? DEFAULT_LIMITS.maxReplyChars;
+  const { tools, shortened, leftOut } = declareWithin(found, maxChars, types);
   if (leftOut.length > 0)
     notes.unshift(`These match too, but did not fit. Ask by "names" for any of: ${listOf(leftOut)}.`);
   if (shortened.length > 0 && found.length > 1)
     notes.unshift(`For more of its types, ask by "names" for just one of: ${listOf(shortened)}.`);
+  else if (shortened.length > 0)
+    notes.unshift("Its types are too large to show whole: `object` stands for the deeper ones.");
   return { matched: tools.length, tools, ...(notes.length > 0 && { note: notes.join(" ") }) };
 }

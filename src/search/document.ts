@@ -1,4 +1,4 @@
-import { toJsonSchema } from "../tools/standard-schema";
+import { isStandardSchema, standardFault, toJsonSchema } from "../tools/standard-schema";
 import { isObject } from "../tools/values";
 import { resultOf } from "./substring-search";
 import type { DeferredToolSearchResult, Named, SearchableTool } from "./types";
@@ -9,7 +9,9 @@ const jsonSchemas = new WeakMap<object, object>();
 export function documentOf(tool: Named<SearchableTool>): DeferredToolSearchResult {
   const result = resultOf(tool);
   const { parameters } = result;
-  if (isObject(parameters) && "~standard" in parameters)
-    result.parameters = jsonSchemas.getOrInsertComputed(parameters, () => toJsonSchema(parameters, "input"));
+  if (!isObject(parameters) || !isStandardSchema(parameters)) return result;
+  const fault = standardFault(parameters);
+  if (fault) throw new TypeError(`${tool.name}: parameters ${fault}.`);
+  result.parameters = jsonSchemas.getOrInsertComputed(parameters, () => toJsonSchema(parameters, "input"));
   return result;
 }

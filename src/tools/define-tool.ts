@@ -2,7 +2,7 @@ import type { Static, StaticDecode, TSchema } from "@sinclair/typebox";
 import { type Outcome, ToolInputError } from "./input/outcome";
 import { parseStandard } from "./input/standard";
 import { loadParser, loadPrinter, once } from "./lazy";
-import { isStandardSchema, type StandardSchema, toJsonSchema } from "./standard-schema";
+import { isStandardSchema, type StandardSchema, standardFault, toJsonSchema } from "./standard-schema";
 import {
   type ApplyDefaults,
   asksApproval,
@@ -142,12 +142,7 @@ function checkDefinition(definition: ToolDefinition<object, object, unknown>): v
 }
 
 function schemaFault(schema: unknown): string | undefined {
-  if (canBeSchema(schema) && isStandardSchema(schema)) {
-    const { jsonSchema, vendor } = schema["~standard"];
-    return jsonSchema
-      ? undefined
-      : `is a schema from ${vendor}, which cannot write JSON Schema: use zod 4.2 or later, or TypeBox`;
-  }
+  if (canBeSchema(schema) && isStandardSchema(schema)) return standardFault(schema);
   if (!isFields(schema)) {
     return "must be a TypeBox schema, a JSON Schema object or a zod schema, such as Type.Object({})";
   }

@@ -28,6 +28,12 @@ export function isStandardSchema(schema: object): schema is StandardSchema {
   return "~standard" in schema && !Object.hasOwn(schema, "$schema");
 }
 
+export function standardFault({ "~standard": { jsonSchema, vendor } }: StandardSchema): string | undefined {
+  return jsonSchema
+    ? undefined
+    : `is a schema from ${vendor}, which cannot write JSON Schema: use zod 4.2 or later, or TypeBox`;
+}
+
 export function toJsonSchema(schema: object, side: "input" | "output"): JsonSchema {
   if (!isStandardSchema(schema)) return schema as JsonSchema;
   const convert = (part: StandardSchema, libraryOptions: Record<string, unknown>) =>

@@ -125,6 +125,16 @@ describe.each(backends)("%s", (backend) => {
     expect((await search(runCode, "save")).tools[0].declaration).toContain("{ next3?: object }");
   });
 
+  test("a wide input keeps its fields", async () => {
+    const fields = Array.from({ length: 280 }, (_, at) => [
+      `field${at}`,
+      Type.String({ description: `${"word ".repeat(9)}${at}` }),
+    ]);
+    const save = schemaTool("Saves.", { body: Type.Object(Object.fromEntries(fields)) });
+    const { tools, note } = await search(sandbox({ tools: { save }, deferredThreshold: 0 }), "save");
+    expect([tools[0].declaration.length > 16_000, note]).toEqual([true, undefined]);
+  });
+
   test("another agent's name for the search leads to ours", async () => {
     const { error } = await sandbox({ tools: { ...tools, search_notes: plain(() => 1) } }).run(
       'return search_tools("x")',
