@@ -26,6 +26,7 @@ describe("a config reads like a clean one", () => {
     ["in big-endian UTF-16", Buffer.from(`\uFEFF${clean}`, "utf16le").swap16()],
     ["with comments and trailing commas", `// top\n{ /* a */ "mcpServers": ${body}, // b\n}`],
     ["with comments as keys", `{ "//": 1, "//": 2, "mcpServers": { "_comment": "x", ${body.slice(1)} }`],
+    ["beside a setting that is given twice", `{ "a": 1, "a": { "b": 1, "b": 2 }, "servers": ${body} }`],
     ["as VS Code's mcp.json", { inputs: [], servers: { a: entry } }],
     ["inside VS Code's settings.json", { "editor.fontSize": 14, mcp: { servers: { a: entry } } }],
     ["with fields set to null", { mcpServers: { a: { ...entry, env: null, url: null, type: null } } }],

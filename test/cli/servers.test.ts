@@ -150,13 +150,16 @@ describe("a remote server", () => {
     expect((await run({ s: { url: await httpFixture() } }, program)).result).toEqual([{ wrote: 1 }, true]);
   });
 
-  test("gets its headers, and a new session once it has dropped one", async () => {
+  test.each([404, 400])("gets its headers, and a new session once it refuses one with %d", async (status) => {
     const sessions = new Map();
     let calls = 0;
     using server = listen(async (request) => {
       if (request.headers.get("authorization") !== "Bearer abc") return new Response("", { status: 401 });
       const id = request.headers.get("mcp-session-id");
-      if (id) return sessions.get(id)?.handleRequest(request) ?? new Response("", { status: 404 });
+      if (id)
+        return sessions.get(id)?.handleRequest(request) ?? new Response("No valid session ID", { status });
+      // It also fails on any request before `initialize`.
+      if ((await request.clone().json()).method !== "initialize") return new Response("", { status: 500 });
       const transport = new WebStandardStreamableHTTPServerTransport({
         sessionIdGenerator: () => crypto.randomUUID(),
         onsessioninitialized: (id) => void sessions.set(id, transport),
@@ -170,13 +173,13 @@ describe("a remote server", () => {
     expect([calls, sessions.size]).toEqual([3, 1]);
   });
 
-  test("may speak the older SSE transport, whether or not its entry says so", async () => {
+  test("may speak the older SSE transport, whether or not its entry says so, and end a session", async () => {
     const transports = new Map();
     const server = createServer((request, response) => {
       if (request.method === "GET") {
         const transport = new SSEServerTransport("/post", response);
         transports.set(`/post?sessionId=${transport.sessionId}`, transport);
-        return greeter().connect(transport);
+        return greeter(() => setTimeout(() => response.end(), 20)).connect(transport);
       }
       return (
         transports.get(request.url)?.handlePostMessage(request, response) ?? response.writeHead(405).end()
@@ -186,10 +189,10 @@ describe("a remote server", () => {
     const url = `http://127.0.0.1:${server.address().port}/sse`;
     const { result } = await run(
       { a: { type: "sse", url }, b: { url } },
-      "return [await a.hello(), await b.hello()]",
+      "return [await a.hello(), await b.hello(), await new Promise((go) => setTimeout(go, 300)).then(a.hello)]",
     );
     server.closeAllConnections();
-    expect(result).toEqual(["hi", "hi"]);
+    expect([result, transports.size]).toEqual([["hi", "hi", "hi"], 3]);
   });
 });
 
@@ -200,15 +203,21 @@ test("an OpenAPI document, from a file or a URL, is a namespace", async () => {
     "paths:",
     "  /pet: { get: { operationId: getPet, responses: { 200: { description: A pet } } } }",
   ].join("\n");
-  using api = listen(({ headers }) => Response.json({ key: headers.get("x-key") }));
   using docs = listen(({ headers }) => new Response(headers.has("x-key") ? "leaked" : document));
+  using api = listen(({ headers, url }) =>
+    url.endsWith("/moved") ? Response.redirect(docs.url) : Response.json({ key: headers.get("x-key") }),
+  );
   write(document, "pets.yaml");
   const access = { baseUrl: api.url, headers: { "x-key": "k" } };
   const { result } = await run(
-    { a: { openapi: "pets.yaml", ...access }, b: { openapi: docs.url, ...access } },
-    "return [await a.getPet(), await b.getPet()]",
+    {
+      a: { openapi: "pets.yaml", ...access },
+      b: { openapi: docs.url, ...access },
+      c: { openapi: `${api.url}moved`, ...access },
+    },
+    "return [await a.getPet(), await b.getPet(), await c.getPet()]",
   );
-  expect(result).toEqual([{ key: "k" }, { key: "k" }]);
+  expect(result).toEqual(Array(3).fill({ key: "k" }));
 });
 
 test("an OpenAPI document that is too large is refused", async () => {

@@ -1,10 +1,17 @@
 import { type JSONPath, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 
+interface Paths {
+  /** Where a number stays as it is written. */
+  isText(path: JSONPath): boolean;
+  /** Where a key given twice is refused. The rest of the file may be another app's. */
+  isRead(path: JSONPath): boolean;
+}
+
 /**
- * Parses JSON with comments and trailing commas. A number whose path `isText` stays as it is written.
+ * Parses JSON with comments and trailing commas.
  * An error gives the place but never the text: it may be a secret.
  */
-export function parseJsonc(text: string, file: string, isText: (path: JSONPath) => boolean): unknown {
+export function parseJsonc(text: string, file: string, { isText, isRead }: Paths): unknown {
   function refuse(offset: number, problem: string): never {
     const lines = text.slice(0, offset).split(/\r\n?|\n/);
     throw new SyntaxError(`${file}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}: ${problem}.`);
@@ -19,8 +26,10 @@ export function parseJsonc(text: string, file: string, isText: (path: JSONPath) 
       const [key, value] = property.children as [Node, Node];
       // Repeating "//" is how comments are written in plain JSON.
       if (isComment(key.value)) continue;
-      if (fields.has(key.value)) refuse(key.offset, `${JSON.stringify(key.value)} is given twice`);
-      fields.set(key.value, dataOf(value, [...path, key.value]));
+      const place = [...path, key.value];
+      if (fields.has(key.value) && isRead(place))
+        refuse(key.offset, `${JSON.stringify(key.value)} is given twice`);
+      fields.set(key.value, dataOf(value, place));
     }
     return Object.fromEntries(fields);
   }

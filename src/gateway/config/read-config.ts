@@ -29,7 +29,7 @@ export interface GatewayConfig {
 export async function readConfig(file: string, warn: (line: string) => void): Promise<GatewayConfig> {
   const text = await readText(file);
   const isYamlDocument = /^openapi:/m.test(text);
-  const root = isYamlDocument ? undefined : parseJsonc(text, file, goesToServer);
+  const root = isYamlDocument ? undefined : parseJsonc(text, file, { isText: goesToServer, isRead });
   if (isYamlDocument || (isFields(root) && typeof root.openapi === "string")) {
     const config = JSON.stringify({ mcpServers: { api: { openapi: file } } });
     throw new Error(`${file}: this is an OpenAPI document. Name it in a config: ${config}`);
@@ -77,6 +77,10 @@ function adviceForTopLevel(key: string, value: unknown): string | undefined {
   if (key === "disabledTools") return "Put it in a server's entry";
   const isMeant = /^(bun.?)?code?.?mode?s?$/i.test(key) || (isFields(value) && "toolWhitelist" in value);
   return isMeant ? 'Write "codeMode"' : undefined;
+}
+
+function isRead([key]: (string | number)[]): boolean {
+  return /^(mcpServers|servers|mcp|codeMode)$/.test(String(key));
 }
 
 /** Read as a number, a long id would lose digits and the version 3.10 would become 3.1. */

@@ -46,10 +46,15 @@ export async function connectToUrl(entry: Entry, context: SourceContext): Promis
     context.onClose(() => transport.close());
     return handshake(transport, mode, context);
   };
+  const overHttp = (mode: "legacy" | "auto") => over(new StreamableHTTPClientTransport(url, options), mode);
   const overSse = () => over(new SSEClientTransport(url, options), "legacy");
   if (entry.type === "sse") return overSse();
   try {
-    return await over(new StreamableHTTPClientTransport(url, options), "auto");
+    return await overHttp("auto").catch((error) => {
+      // An older server may fail on the question of which revisions it has.
+      if (error instanceof SdkHttpError && error.status >= 500) return overHttp("legacy");
+      throw error;
+    });
   } catch (error) {
     if (!(error instanceof SdkHttpError)) throw new Error(`${url.origin}: ${(error as Error).message}`);
     const advice = [401, 403].includes(error.status)

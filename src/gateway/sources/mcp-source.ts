@@ -1,4 +1,4 @@
-import { type Client, SdkHttpError, type StandardSchemaV1 } from "@modelcontextprotocol/client";
+import { type Client, SdkHttpError, SseError, type StandardSchemaV1 } from "@modelcontextprotocol/client";
 import type { McpClient } from "../../sources/mcp/client";
 import { type McpTool, mcpTools } from "../../sources/mcp/mcp-tools";
 import type { Entry } from "../config/schema";
@@ -44,14 +44,26 @@ function withExitReport(client: Client, context: SourceContext): McpClient {
   };
 }
 
-/** A server answers 404 to a session that it has dropped, without running the call, and expects a new one. */
+/** A server refuses a session that it has dropped, without running the call. Many say 400 in place of 404. */
+function isUnknownSession(error: unknown, client: Client): boolean {
+  if (!(error instanceof SdkHttpError && client.transport?.sessionId)) return false;
+  return error.status === 404 || (error.status === 400 && /session|not initialized/i.test(error.message));
+}
+
 async function withSessionRenewal(connect: () => Promise<Client>): Promise<McpClient> {
-  let client = await connect();
+  let client = await open();
   let renewal: Promise<void> | undefined;
+
+  async function open(): Promise<Client> {
+    const opened = await connect();
+    // An SSE session ends with its stream. Left alone, the stream would reopen as a session never initialized.
+    opened.onerror = (error) => void (error instanceof SseError && opened.close());
+    return opened;
+  }
 
   async function renew(): Promise<void> {
     try {
-      client = await connect();
+      client = await open();
     } finally {
       renewal = undefined;
     }
@@ -65,14 +77,13 @@ async function withSessionRenewal(connect: () => Promise<Client>): Promise<McpCl
     async callTool(params, options) {
       const used = client;
       try {
-        return await used.callTool(params, options as CallParameters[1]);
+        if (used.transport) return await used.callTool(params, options as CallParameters[1]);
       } catch (error) {
-        if (!(error instanceof SdkHttpError && error.status === 404 && used.transport?.sessionId))
-          throw error;
-        if (used === client) renewal ??= renew();
-        await renewal;
-        return client.callTool(params, options as CallParameters[1]);
+        if (!isUnknownSession(error, used)) throw error;
       }
+      if (used === client) renewal ??= renew();
+      await renewal;
+      return client.callTool(params, options as CallParameters[1]);
     },
   };
 }

@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { openApiTools, unsupportedOperations } from "../../sources/openapi";
 import { readAtMost } from "../../sources/openapi/reply";
+import { send } from "../../sources/openapi/send";
 import type { SchemaTool } from "../../tools/types";
 import type { Entry } from "../config/schema";
 import { readText } from "../read-text";
@@ -29,7 +30,8 @@ export async function openApiSource(
 }
 
 async function download(url: URL, headers: Record<string, string> | undefined, signal: AbortSignal) {
-  const response = await fetch(url, { signal, ...(headers && { headers, redirect: "manual" }) });
+  const request = { method: "GET", url, headers: new Headers(headers), body: undefined };
+  const response = await send(request, { query: new URLSearchParams(), followRedirect: () => true }, signal);
   if (!response.ok) throw new Error(`${url.origin} answered with HTTP ${response.status} for the document.`);
   const { bytes, isWhole } = await readAtMost(response, MAX_DOCUMENT_MB * 2 ** 20);
   if (!isWhole) throw new Error(`The document at ${url.origin} is over the limit of ${MAX_DOCUMENT_MB} MB.`);
