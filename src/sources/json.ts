@@ -7,9 +7,13 @@ const exact = JSON as unknown as {
   ): unknown;
 };
 
+export function mayHoldLongInteger(json: string): boolean {
+  return /(?<![\w".])\d{16}/.test(json);
+}
+
 /** An integer too large for a number is made from its digits: rounded, it would name another record. */
 export function parseJson(text: string, fromDigits: (digits: string) => unknown = BigInt): unknown {
-  if (!/(?<![\w".])\d{16}/.test(text)) return JSON.parse(text);
+  if (!mayHoldLongInteger(text)) return JSON.parse(text);
   return exact.parse(text, (_key, value, { source }) =>
     typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source)
       ? fromDigits(source)

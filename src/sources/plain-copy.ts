@@ -3,7 +3,7 @@ export function plainCopy(value: unknown, fromBigInt: (value: bigint) => unknown
   if (typeof value === "bigint") return fromBigInt(value);
   if (typeof value !== "object" || value === null) return value;
   if (value instanceof Uint8Array) return new Uint8Array(value);
-  if (value instanceof Date || value instanceof URL) return value.toJSON();
+  if ("toJSON" in value && typeof value.toJSON === "function") return value.toJSON();
   if (Array.isArray(value)) return Array.from(value, (item) => plainCopy(item ?? null, fromBigInt));
   const defined = Object.entries(value).filter(([, item]) => item !== undefined);
   return Object.fromEntries(defined.map(([key, item]) => [key, plainCopy(item, fromBigInt)]));

@@ -109,6 +109,17 @@ describe("fromAiTools", () => {
     expect(await tools.count.execute()).toBe(2);
   });
 
+  test.each([
+    ["error text", { toModelOutput: () => ({ type: "error-text", value: "no row" }) }],
+    ["error JSON", { toModelOutput: () => ({ type: "error-json", value: { why: "no row" } }) }],
+    ["an MCP error", { execute: () => ({ isError: true, content: [{ type: "text", text: "no row" }] }) }],
+  ])("a failure that is reported as %s throws", async (_, fields) => {
+    const { find } = await fromAiTools({
+      find: tool({ inputSchema: z.object({}), execute: () => 1, ...fields }),
+    });
+    await expect(find.execute({})).rejects.toThrow("no row");
+  });
+
   test("an image for the model stays an image", async () => {
     const shot = tool({
       inputSchema: z.object({}),

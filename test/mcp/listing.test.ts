@@ -25,6 +25,17 @@ describe.each(["1.x", "2.x"])("listing through SDK %s", (version) => {
   const namesOf = async (list?) => Object.keys(await mcpTools(await clientOf(list)));
   const toolsOf = async (tools, options?) => mcpTools(await clientOf(() => ({ tools })), options);
 
+  test("a time field takes a Date and all of ISO 8601, and still prints its own format", async () => {
+    const field = (format) => ({ type: "string", format });
+    const properties = { at: field("date-time"), time: field("time"), span: field("duration") };
+    const { a } = await toolsOf([named("a", { inputSchema: { type: "object", properties } })]);
+    const local = { at: "2030-01-31T09:00:00", time: "09:00:00", span: "PT1.5S" };
+    expect(a.parse(local)).toEqual(local);
+    expect(a.parse({ at: new Date(0) })).toEqual({ at: "1970-01-01T00:00:00.000Z" });
+    expect(() => a.parse({ at: "tomorrow" })).toThrow('string (date-time) like "2030');
+    expect(a.tsSignature).not.toContain("iso");
+  });
+
   test("a misspelt option throws, since the tools would run unasked", async () => {
     await expect(toolsOf([named("a")], { needApproval: true })).rejects.toThrow('option "needApproval"');
   });

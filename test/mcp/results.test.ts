@@ -28,6 +28,16 @@ describe.each(Object.entries(sdks))("results through SDK %s", (_, sdk) => {
     ["several texts are joined", text("a", "天気"), "a\n天気"],
     ["several JSON texts are a list", text('{"n":1}', '{"n":2}'), [{ n: 1 }, { n: 2 }]],
     ["structured content wins", { ...text("prose"), structuredContent: { n: 1 } }, { n: 1 }],
+    [
+      "a 64-bit id in structured content keeps the digits that the text has",
+      { ...text('{"id":9007199254740993}'), structuredContent: { id: 2 ** 53 } },
+      { id: "9007199254740993" },
+    ],
+    [
+      "other text is no source of digits",
+      { ...text('{"id":9007199254740993}'), structuredContent: { id: 1 } },
+      { id: 1 },
+    ],
     ["no content is null", { content: [] }, null],
     ["other blocks are kept as they are", { content: [link] }, link],
   ])("%s", async (_, result, expected) => {

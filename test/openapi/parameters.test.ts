@@ -228,3 +228,9 @@ describe("a value stays a value", () => {
     await expect(tool.execute({ "X-Note": value })).rejects.toThrow("one line");
   });
 });
+
+test("a list inside an exploded object repeats its key", async () => {
+  const tool = toolFor(api, "get /x", { parameters: [param("query", "filter")] });
+  await tool.execute({ filter: { tag: ["a", "b c"], page: 1 } });
+  expect(api.last.target).toBe("/x?tag=a&tag=b%20c&page=1");
+});

@@ -1,5 +1,6 @@
 import { asSchema, type FlexibleSchema, type Tool, type ToolSet } from "ai";
 import { type ApprovalRule, approvalsFor } from "../../sources/approval-rule";
+import { errorOf } from "../../sources/mcp/result";
 import { defineTool } from "../../tools/define-tool";
 import { image, ToolImage } from "../../tools/image";
 import { ANY, checkOptions } from "../../tools/options";
@@ -54,7 +55,9 @@ async function convert(name: string, tool: Tool, rule: NeedsApproval, context: u
     async handler(input, { signal, context }) {
       const call = await callOptions(tool, context);
       const output = await lastOf(await tool.execute?.(input, { ...call, abortSignal: signal }));
-      return withImages(await tool.toModelOutput?.({ toolCallId: call.toolCallId, input, output })) ?? output;
+      const shown = await tool.toModelOutput?.({ toolCallId: call.toolCallId, input, output });
+      throwIfFailed(output, shown);
+      return withImages(shown) ?? output;
     },
   });
 }
@@ -112,6 +115,13 @@ async function lastOf(output: unknown): Promise<unknown> {
   let last: unknown;
   for await (const value of output as AsyncIterable<unknown>) last = value;
   return last;
+}
+
+/** A tool can report a failure without throwing. The SDK's MCP tools return the server's result as it is. */
+function throwIfFailed(output: unknown, shown: ModelOutput | undefined): void {
+  if (shown?.type === "error-text") throw new Error(shown.value);
+  if (shown?.type === "error-json") throw new Error(JSON.stringify(shown.value));
+  if (isRecord(output) && output.isError === true && Array.isArray(output.content)) throw errorOf(output);
 }
 
 /** Where a tool shows the model images, its parts stand in for its result, which holds them as base64. */

@@ -1,7 +1,9 @@
 import { defineTool } from "../../tools/define-tool";
 import { ANY, checkOptions } from "../../tools/options";
+import { asImported } from "../../tools/schema/imported";
 import type { SchemaTool } from "../../tools/types";
 import { type ApprovalRule, approvalsFor } from "../approval-rule";
+import { plainCopy } from "../plain-copy";
 import { type Carrier, checkSendable } from "../sendable";
 import { CallsInFlight } from "./calls-in-flight";
 import { callTool, listAllTools, type McpClient, type McpToolInfo } from "./client";
@@ -32,7 +34,7 @@ export async function mcpTools(
     defineTool({
       name: tool.name,
       description: tool.description ?? tool.title ?? "",
-      parameters: tool.inputSchema ?? { type: "object" },
+      parameters: asImported(tool.inputSchema ?? { type: "object" }),
       ...(tool.outputSchema && { returns: tool.outputSchema }),
       ...(tool.annotations && { annotations: tool.annotations }),
       applyDefaults: "required",
@@ -42,16 +44,15 @@ export async function mcpTools(
         return valueOfResult(result as McpResult);
       },
     });
-  return Object.fromEntries(tools.map((tool) => [tool.name, refusingLoss(define(tool))]));
+  return Object.fromEntries(tools.map((tool) => [tool.name, parsingAsJson(define(tool))]));
 }
 
-/** The check is part of parsing, so that nobody is asked to approve a call that cannot be sent. */
-function refusingLoss(tool: McpTool): McpTool {
+/** Validates what the server will get. The check is part of parsing, so that nobody is asked to approve a call that cannot be sent. */
+function parsingAsJson(tool: McpTool): McpTool {
   const validate = tool.parse;
   tool.parse = (args, calledAs) => {
-    const input = validate(args, calledAs);
-    checkSendable(input, PLAIN_JSON);
-    return input;
+    checkSendable(args, PLAIN_JSON);
+    return validate(plainCopy(args, Number), calledAs);
   };
   return tool;
 }

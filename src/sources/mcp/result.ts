@@ -1,5 +1,5 @@
 import { image, ToolImage } from "../../tools/image";
-import { parseJson } from "../json";
+import { mayHoldLongInteger, parseJson } from "../json";
 
 interface Block {
   type: string;
@@ -18,11 +18,26 @@ export interface McpResult {
 
 /** What a program gets for a tool's result. Throws the server's text where the result is an error. */
 export function valueOfResult({ content = [], structuredContent, isError }: McpResult): unknown {
-  if (isError) throw new Error(reasonOf(content, structuredContent));
-  if (structuredContent !== undefined) return withImages(structuredContent, content);
+  if (isError) throw errorOf({ content, structuredContent });
+  if (structuredContent !== undefined) return withImages(unrounded(structuredContent, content), content);
   const values = content.map(valueOfBlock);
   if (values.length <= 1) return values[0] ?? null;
   return values.every((value) => typeof value === "string") ? values.join("\n") : values;
+}
+
+export function errorOf({ content = [], structuredContent }: McpResult): Error {
+  return new Error(reasonOf(content, structuredContent));
+}
+
+/** The SDK has rounded any integer past 2^53. Its digits are still in the text that repeats the value. */
+function unrounded(structured: unknown, content: Block[]): unknown {
+  const { text } = content.find((block) => block.type === "text") ?? {};
+  if (text === undefined || !mayHoldLongInteger(text)) return structured;
+  try {
+    return Bun.deepEquals(JSON.parse(text), structured, true) ? parseJson(text, String) : structured;
+  } catch {
+    return structured;
+  }
 }
 
 function reasonOf(content: Block[], structured: unknown): string {

@@ -42,13 +42,20 @@ export function withModernBounds(schema: JsonSchema): JsonSchema {
 }
 
 /** Applies 3.0's `nullable` as authors mean it: beside a `$ref`, an `enum` or a combination too. */
-export function withNull(schema: JsonSchema, { nullable }: Fields): JsonSchema {
-  if (nullable !== true) return schema;
+export function withNull(schema: JsonSchema, declared: Fields): JsonSchema {
+  if (declared.nullable !== true && declared["x-nullable"] !== true) return schema;
   if (["$ref", "allOf", "anyOf", "oneOf", "const"].some((keyword) => keyword in schema)) {
     const { description, ...rest } = schema;
     return { anyOf: [rest, { type: "null" }], ...(description ? { description } : {}) };
   }
   if (schema.type) schema.type = [...new Set([schema.type, "null"].flat())];
   if (Array.isArray(schema.enum)) schema.enum = [...new Set([...schema.enum, null])];
+  return schema;
+}
+
+/** YAML reads `enum: [1, 2]` as numbers, though the type beside it says that they are text. */
+export function withTextMembers(schema: JsonSchema): JsonSchema {
+  if (schema.type !== "string" || !Array.isArray(schema.enum)) return schema;
+  schema.enum = schema.enum.map((member) => (typeof member === "object" ? member : String(member)));
   return schema;
 }

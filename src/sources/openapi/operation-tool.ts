@@ -1,12 +1,13 @@
 import { defineTool } from "../../tools/define-tool";
 import { once } from "../../tools/lazy";
+import { asImported } from "../../tools/schema/imported";
 import type { NeedsApproval, SchemaTool, ToolCallContext } from "../../tools/types";
 import { type Fields, isFields } from "../../tools/values";
+import { plainCopy } from "../plain-copy";
 import { checkSendable } from "../sendable";
 import { bodyOf } from "./body";
 import type { Credentials } from "./credentials";
 import { type References, textOf } from "./document";
-import { plainCopy } from "./input";
 import { inputSchemaOf } from "./input-schema";
 import { checkExact, isExactIn, isIntegerAt, standInsFor } from "./integers";
 import type { Operation } from "./operations";
@@ -55,7 +56,7 @@ export function toolOf(
   const tool: SchemaTool = defineTool({
     name,
     description: descriptionOf(operation),
-    parameters: { ...inputSchema, $defs: api.requestSchemas.defs },
+    parameters: asImported({ ...inputSchema, $defs: api.requestSchemas.defs }),
     ...(returns && { returns }),
     annotations,
     applyDefaults: "required",

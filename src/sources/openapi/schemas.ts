@@ -2,7 +2,7 @@ import { toIdentifier } from "../../tools/identifiers";
 import { numberer } from "../../tools/numberer";
 import type { JsonSchema } from "../../tools/types";
 import { type Fields, isFields } from "../../tools/values";
-import { isBinary, UPLOAD, withModernBounds, withNull } from "./dialect";
+import { isBinary, UPLOAD, withModernBounds, withNull, withTextMembers } from "./dialect";
 import { fieldsOf, listOf, pointerKey, propertiesOf, type References } from "./document";
 import { isRounded } from "./integers";
 
@@ -105,7 +105,7 @@ export class SchemaConverter {
     }
     this.#waiveHidden(converted, schema);
     this.#dropRequiredDefaults(converted, schema);
-    return withNull(withModernBounds(converted), schema);
+    return withNull(withTextMembers(withModernBounds(converted)), schema);
   }
 
   #ref(ref: string): JsonSchema {

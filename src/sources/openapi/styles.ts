@@ -72,8 +72,9 @@ function styledPairs(
   const pair = (key: string, item: unknown): Pair => [encodeName(key), encode(scalarText(item))];
   if (value === null || value === undefined) return [];
   if (style === "deepObject") return flattened(name, value).map(([key, item]) => pair(key, item));
-  if (explode && isRecord(value)) return entriesOf(value).map(([key, item]) => pair(key, item));
-  if (explode && Array.isArray(value)) return value.map((item) => pair(name, item));
+  const repeated = (key: string, items: unknown) => [items].flat().map((item) => pair(key, item));
+  if (explode && isRecord(value)) return entriesOf(value).flatMap(([key, item]) => repeated(key, item));
+  if (explode && Array.isArray(value)) return repeated(name, value);
   if (!isRecord(value) && !Array.isArray(value)) return [pair(name, value)];
 
   const delimiter = DELIMITERS[style] ?? ",";

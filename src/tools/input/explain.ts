@@ -10,6 +10,8 @@ const MAX_EXPECTED_DEPTH = 3;
 /** Formats that refuse what looks right, such as a time with no zone. Their name alone would not mend it. */
 const FORMAT_ADVICE = new Map<unknown, string>([
   ["date-time", 'like "2030-01-31T09:00:00Z"'],
+  ["iso-date-time", 'like "2030-01-31T09:00:00Z"'],
+  ["iso-time", 'like "09:00:00Z"'],
   ["date", 'like "2030-01-31"'],
   ["time", 'like "09:00:00Z"'],
   ["duration", 'like "PT1H30M"'],

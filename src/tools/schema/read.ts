@@ -1,4 +1,5 @@
 import { isFields } from "../values";
+import { ISO_FORMATS, isImported } from "./imported";
 import { readKeywords } from "./keywords";
 import { ANYTHING, BROKEN, NOTHING, type RawSchema, type SchemaNode } from "./node";
 import { idOf, References, rootScope, type Scope, scopeInside } from "./references";
@@ -16,14 +17,15 @@ export function readSchema(schema: unknown): SchemaNode {
   if (!isFields(schema)) return constantFor(schema);
   return roots.getOrInsertComputed(schema, () => {
     const { $defs } = schema;
+    const formats = isImported(schema) ? ISO_FORMATS : undefined;
     const shared = isFields($defs)
-      ? sharedDefinitions.getOrInsertComputed($defs, () => new Reader({ $defs }))
+      ? sharedDefinitions.getOrInsertComputed($defs, () => new Reader({ $defs }, formats))
       : undefined;
     if (shared?.isSelfContained) {
-      const node = new Reader(schema, shared).readRoot();
+      const node = new Reader(schema, formats, shared).readRoot();
       if (shared.isSelfContained) return node;
     }
-    return new Reader(schema).readRoot();
+    return new Reader(schema, formats).readRoot();
   });
 }
 
@@ -38,11 +40,13 @@ class Reader {
   isSelfContained = true;
   readonly #root: Scope;
   readonly #references: References;
+  readonly #formats: ReadonlyMap<string, string> | undefined;
   readonly #shared: Reader | undefined;
   readonly #nodes = new Map<RawSchema, SchemaNode>();
   readonly #queue: { raw: RawSchema; scope: Scope; node: SchemaNode }[] = [];
 
-  constructor(root: RawSchema, shared?: Reader) {
+  constructor(root: RawSchema, formats: ReadonlyMap<string, string> | undefined, shared?: Reader) {
+    this.#formats = formats;
     this.#root = rootScope(root);
     this.#references = new References(this.#root);
     this.#shared = shared;
@@ -79,6 +83,7 @@ class Reader {
 
   #fill(node: SchemaNode, raw: RawSchema, scope: Scope): void {
     const { about, ...tests } = readKeywords(raw, (child) => this.#nodeFor(child, scope));
+    if (tests.format) tests.format = this.#formats?.get(tests.format) ?? tests.format;
     const reference = raw.$ref ?? raw.$dynamicRef ?? raw.$recursiveRef;
     if (reference !== undefined) tests.allOf = [this.#targetOf(reference, scope), ...(tests.allOf ?? [])];
     if (raw.nullable === true || raw["x-nullable"] === true) node.anyOf = [tests, { kinds: ["null"] }];
