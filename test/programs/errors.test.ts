@@ -26,6 +26,7 @@ const PRELUDE = "const none = await echo(null), empty = await echo({})\n\n";
 
 /** In each, the line at fault is the one that says HERE. */
 const RUNTIME_FAULTS = [
+  "class ApiError extends Error {\n  constructor(reply) {\n    super('no')\n    this.code = reply.body.code // HERE\n  }\n}\nthrow new ApiError({})",
   "class ApiError extends Error {\n  constructor() { super('no') }\n}\nclass Gone extends ApiError {\n  constructor() { super() }\n}\nthrow new Gone() // HERE",
   "const a = {};\n\nreturn a.b.c // HERE",
   "const a = {};\n\na.b.c // HERE",

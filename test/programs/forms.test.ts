@@ -274,6 +274,7 @@ describe.each(backends)("%s", (backend) => {
 
   test.each([
     "Here is the code: ```js\nreturn 1\n```",
+    "> Here it is: ```js\nreturn 1\n```",
     "I call echo() first:\n```js\nconst a = await echo(1)\n```\nThen: ```js\nreturn a\n```",
     "```js\nreturn 1\n```\n> Or:\n> ```js\n> return 2\n> ```",
     "```js\n// ends with ```\nconst n = 1\n// starts with ```js\nreturn n\n```",
@@ -292,6 +293,9 @@ describe.each(backends)("%s", (backend) => {
   test.each([
     "async function main(id) { return echo(id) }\nasync function run() { return main(1) }",
     "const id = await echo(1), main = (id) => id, run = () => main(id), unused = (a) => a",
+    "const main = (unused) => 1, retry = () => main() + 1",
+    "const main = ([id]) => id, run = () => main([1])",
+    "const main = (tools, id) => tools.echo(id), run = () => main(globalThis, 1)",
     "const main = (id = 1) => id, test = () => main(2)",
     "const main = ({ echo }) => echo(1), test = () => main({ echo: () => 2 })",
     "const main = (tries = 0) => (tries ? 1 : retry(tries))\nconst retry = (tries) => main(tries + 1)",
@@ -302,7 +306,12 @@ describe.each(backends)("%s", (backend) => {
   test("a lone function runs beside a constant that builtins work out, and not beside a tool's", async () => {
     const lone = "\nasync function run() { return 1 }";
     expect(await resultOf(tool, `const since = new Date(Date.now() - 1).toISOString()${lone}`)).toBe(1);
-    expect(await resultOf(tool, `const since = JSON.stringify(echo(1))${lone}`)).toBeUndefined();
+    for (const work of [
+      "JSON.stringify(echo(1))",
+      "Object.keys([1]).map((n) => echo(n))",
+      "Object.keys([1]).map(echo)",
+    ])
+      expect(await resultOf(tool, `const done = ${work}${lone}`)).toBeUndefined();
   });
 
   test("untidy Markdown keeps its lines", async () => {

@@ -13,7 +13,8 @@ export function wantsTools(entry: FunctionNode | undefined): boolean {
 }
 
 function needsArguments(entry: FunctionNode | undefined): boolean {
-  return entry?.params[0]?.type === "Identifier" && !wantsTools(entry);
+  const others = entry?.params.slice(wantsTools(entry) ? 1 : 0) ?? [];
+  return others.some(({ type }) => type !== "AssignmentPattern" && type !== "RestElement");
 }
 
 /** The program's top-level functions, and which of them it leaves for us to call. */
@@ -62,9 +63,23 @@ export class EntryPoints {
       (caller) => this.functionNamed(caller) && !used.has(caller),
     );
     // Called here, it would lack the arguments that its caller passes.
-    if (!used.has(target) || outermost === undefined || !needsArguments(this.functionNamed(target)))
-      return name;
+    const lacksArguments = needsArguments(this.functionNamed(target)) && this.#isGivenArguments(target);
+    if (!used.has(target) || outermost === undefined || !lacksArguments) return name;
     return other === undefined && !needsArguments(this.functionNamed(outermost)) ? outermost : undefined;
+  }
+
+  /** Any mention but a call with none may pass some, as `ids.map(main)` does. */
+  #isGivenArguments(name: string): boolean {
+    let others = 0;
+    simple(this.#block, {
+      Identifier(node) {
+        if (node.name === name) others++;
+      },
+      CallExpression({ callee, arguments: given }) {
+        if (callee.type === "Identifier" && callee.name === name && given.length === 0) others--;
+      },
+    });
+    return others > 0;
   }
 
   /** The names that lead to `target`, unless code outside the top-level functions mentions one of them. */
@@ -134,11 +149,15 @@ function isInert(statement: Statement): boolean {
     Function() {},
     AwaitExpression: act,
     CallExpression(call, state, walk) {
-      if (!isBuiltin(call.callee)) act();
+      if (!isBuiltin(call.callee) || call.arguments.some(mayBeCallback)) act();
       for (const part of [call.callee, ...call.arguments]) walk(part, state);
     },
   });
   return !acts;
+}
+
+function mayBeCallback(node: AnyNode): boolean {
+  return isFunction(node) || node.type === "Identifier" || node.type === "MemberExpression";
 }
 
 /** Such as `Date.now` and `new Date().toISOString`, with which a constant is worked out. */

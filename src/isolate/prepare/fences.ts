@@ -98,8 +98,8 @@ function blocksOf(text: string, loose: boolean): Block[] {
     );
     closing.lastIndex = opening.lastIndex;
     const end = closing.exec(text)?.index;
-    const isQuoted = text[text.lastIndexOf("\n", match.index) + 1] === ">";
-    if (!isQuoted && /\S/.test(text.slice(start, end))) blocks.push({ tag, start, end: end ?? text.length });
+    // Neither empty nor quoted.
+    if (/^\s*[^\s>]/.test(text.slice(start, end))) blocks.push({ tag, start, end: end ?? text.length });
     if (end === undefined) break;
     opening.lastIndex = closing.lastIndex;
   }
