@@ -2,19 +2,21 @@
 
 import type { Limits } from "../code-mode/limits";
 import { type Fields, tagOf } from "../tools/values";
-import { asJson } from "../wire/as-json";
 import { define } from "../wire/builtins";
 import { CodecError, decode, encode } from "../wire/codec";
+import type { Substitute } from "../wire/encoder";
 import { ApprovalError } from "./approvals";
 
 function isFieldHolder(value: unknown): value is Fields {
   return Array.isArray(value) || tagOf(value) === "Object";
 }
 
-/** An instance with no fields to copy, above all a URL, is shown as what its `toJSON` gives. */
+/** Only a URL's text is known to say all that it holds. Another class's `toJSON` may hide a part. */
+const asAddress: Substitute = (value) => (value instanceof URL ? { instead: value.href } : undefined);
+
 function write(value: unknown, limits: Limits): string {
   // Written again, so that it has the same text as its copy has.
-  return encode(decode(encode(value, "input", limits, asJson)), "input", limits);
+  return encode(decode(encode(value, "input", limits, asAddress)), "input", limits);
 }
 
 /** Undefined if a part of `value` cannot be shown. */
@@ -54,15 +56,13 @@ function shownOf(parsed: unknown, sent: unknown, limits: Limits): { value: unkno
   return { value, text: write(value, limits) };
 }
 
-/** If so, no instance can be made again from what was shown. */
-function standsAsJson(value: unknown, limits: Limits): boolean {
-  let isSubstituted = false;
+function addressesIn(value: unknown, limits: Limits): string {
+  const addresses = new Set<string>();
   encode(value, "input", limits, (part, uncopyable) => {
-    const instead = asJson(part, uncopyable);
-    isSubstituted ||= part === value && instead !== undefined;
-    return instead;
+    if (part instanceof URL) addresses.add(part.href);
+    return uncopyable === undefined ? undefined : { instead: null };
   });
-  return isSubstituted;
+  return JSON.stringify([...addresses].sort());
 }
 
 export function freezeInput(parsed: unknown, sent: unknown, limits: Limits): string {
@@ -77,10 +77,6 @@ export function thawInput(frozen: string, parsed: unknown, sent: unknown, limits
   function restore(approved: unknown, shown: unknown, made: unknown): unknown {
     if (seen.has(approved)) return approved;
     if (write(approved, limits) === write(shown, limits)) return made;
-    if (shown === made && standsAsJson(made, limits))
-      throw new ApprovalError(
-        "The call did not run: its schema now makes another input than the one that was approved.",
-      );
     if (!isFieldHolder(approved) || !isFieldHolder(shown) || !isFieldHolder(made)) return approved;
     seen.add(approved);
     for (const key of new Set([...Object.keys(shown), ...Object.keys(made)])) {
@@ -93,5 +89,11 @@ export function thawInput(frozen: string, parsed: unknown, sent: unknown, limits
   }
 
   const shownNow = shownOf(parsed, sent, limits);
-  return shownNow.text === frozen ? parsed : restore(decode(frozen), shownNow.value, parsed);
+  if (shownNow.text === frozen) return parsed;
+  const input = restore(decode(frozen), shownNow.value, parsed);
+  // A URL that has changed is left as text, which the handler does not expect.
+  if (addressesIn(input, limits) === addressesIn(parsed, limits)) return input;
+  throw new ApprovalError(
+    "The call did not run: its schema now makes another input than the one that was approved.",
+  );
 }

@@ -206,6 +206,28 @@ describe.each(backends)("replay on %s", (backend) => {
     expect((await approveAll(tool, paused)).error.message).toContain("another input");
   });
 
+  test("a changed URL inside a Set is refused too, and a toJSON cannot hide what will run", async () => {
+    class Secret {
+      #text;
+      constructor(text) {
+        this.#text = text;
+      }
+      toJSON() {
+        return "*".repeat(this.#text.length);
+      }
+    }
+    let made = 0;
+    const parameters = z.object({
+      key: z.string().transform((text) => new Secret(text)),
+      to: z.string().transform((text) => new Set([new URL(`${text}${made++}`)])),
+    });
+    const send = defineTool({ description: "Sends.", parameters, needsApproval: true, handler: () => 1 });
+    const { tool } = host({ tools: { send } });
+    const paused = await tool.run('return send({ key: "abc", to: "a:b" })');
+    expect(paused.paused.approvals[0].input).toEqual({ key: "abc", to: new Set(["a:b0"]) });
+    expect((await approveAll(tool, paused)).error.message).toContain("another input");
+  });
+
   test("a field that the schema turns into a function is shown as it was sent, with the defaults beside it", async () => {
     const parameters = z.object({
       text: z.string().transform((text) => () => text),
