@@ -10,6 +10,8 @@ const SHORTER_INPUTS: Levels[] = [4, 2].map((input) => ({ input, output: 1 }));
 const MAX_LEFT = 0.9;
 /** Of the model's text. The rest is for JSON's escapes and the note, so that no declaration is cut on its way. */
 const DECLARATIONS_SHARE = 2 / 3;
+/** What a reply adds round a lone declaration. */
+const WRAPPER_CHARS = 500;
 
 export interface Declared {
   tools: { name: string; declaration: string }[];
@@ -30,16 +32,16 @@ export function declareWithin(
   let room = budget;
   for (const [at, entry] of found.entries()) {
     let declaration = wholes[at] as string;
-    const shorten = (steps: Levels[], maxChars: number): void => {
+    const shorten = (steps: Levels[], fits: () => boolean): void => {
       for (const levels of steps) {
-        if (declaration.length <= maxChars) return;
+        if (fits()) return;
         const shorter = declareTools([entry], { types, levels });
         if (shorter.length < declaration.length * MAX_LEFT) declaration = shorter;
       }
     };
-    shorten(SHORTER_RESULTS, share);
+    shorten(SHORTER_RESULTS, () => declaration.length <= share);
     // A model can look at a result, but has no other way to learn the arguments.
-    shorten(SHORTER_INPUTS, maxReplyChars);
+    shorten(SHORTER_INPUTS, () => JSON.stringify(declaration).length + WRAPPER_CHARS <= maxReplyChars);
     if (declaration.length > room && at > 0) declared.leftOut.push(entry.callee);
     else {
       room -= declaration.length;

@@ -173,6 +173,27 @@ describe("a remote server", () => {
     expect([calls, sessions.size]).toEqual([3, 1]);
   });
 
+  test("that leaves one new session unanswered is tried again", async () => {
+    let session;
+    let starts = 0;
+    using server = listen(async (request) => {
+      if (request.headers.has("mcp-session-id"))
+        return session?.handleRequest(request) ?? new Response("", { status: 404 });
+      const { method } = await request.clone().json();
+      if (method === "initialize" && ++starts === 2) return new Promise(() => {});
+      session = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: () => "one" });
+      const transport = session;
+      await greeter(() => {
+        session = undefined;
+      }).connect(transport);
+      return transport.handleRequest(request);
+    });
+    const program =
+      "return [await s.hello(), await s.hello().catch((error) => error.message), await s.hello()]";
+    const { result } = await run({ s: { url: server.url, startupTimeout: 2000 } }, program);
+    expect(result).toEqual(["hi", expect.stringContaining("no new session within 2000 ms"), "hi"]);
+  });
+
   test("may speak the older SSE transport, whether or not its entry says so, and end a session", async () => {
     const transports = new Map();
     const server = createServer((request, response) => {

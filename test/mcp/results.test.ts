@@ -34,6 +34,11 @@ describe.each(Object.entries(sdks))("results through SDK %s", (_, sdk) => {
       { id: "9007199254740993" },
     ],
     [
+      "a large number that loses no digits stays one",
+      { ...text('{"bytes":25000000000000000}'), structuredContent: { bytes: 2.5e16 } },
+      { bytes: 2.5e16 },
+    ],
+    [
       "other text is no source of digits",
       { ...text('{"id":9007199254740993}'), structuredContent: { id: 1 } },
       { id: 1 },

@@ -22,6 +22,7 @@ const accepts = (tool, body) => {
 
 test.each([
   [{ ...string, nullable: true }, ["a", null], [1]],
+  [{ ...string, enum: [1.0, 1.1] }, ["1.0", "1.10"], [1]],
   [{ ...string, "x-nullable": true }, ["a", null], [1]],
   [{ ...string, enum: [1, "all", true] }, ["1", "all", "true"], [1, "2"]],
   [{ ...string, format: "date-time" }, ["2030-01-31T09:00:00", "2030-01-31T09:00:00Z"], ["soon"]],

@@ -1,4 +1,5 @@
 import { type Client, SdkHttpError, SseError, type StandardSchemaV1 } from "@modelcontextprotocol/client";
+import { untilAborted } from "../../run/until-aborted";
 import type { McpClient } from "../../sources/mcp/client";
 import { type McpTool, mcpTools } from "../../sources/mcp/mcp-tools";
 import type { Entry } from "../config/schema";
@@ -16,7 +17,7 @@ export async function mcpSource(
 ): Promise<Record<string, McpTool>> {
   const client = started
     ? withExitReport(await connectToProcess(started, entry, context), context)
-    : await withSessionRenewal(() => connectToUrl(entry, context));
+    : await withSessionRenewal(entry, context);
   return mcpTools(client, { needsApproval: entry.needsApproval });
 }
 
@@ -50,21 +51,26 @@ function isUnknownSession(error: unknown, client: Client): boolean {
   return error.status === 404 || (error.status === 400 && /session|not initialized/i.test(error.message));
 }
 
-async function withSessionRenewal(connect: () => Promise<Client>): Promise<McpClient> {
-  let client = await open();
+async function withSessionRenewal(entry: Entry, context: SourceContext): Promise<McpClient> {
+  let client = await open(context.signal);
   let renewal: Promise<void> | undefined;
 
-  async function open(): Promise<Client> {
-    const opened = await connect();
+  async function open(signal: AbortSignal): Promise<Client> {
+    const opened = await connectToUrl(entry, { ...context, signal });
     // An SSE session ends with its stream. Left alone, the stream would reopen as a session never initialized.
     opened.onerror = (error) => void (error instanceof SseError && opened.close());
     return opened;
   }
 
   async function renew(): Promise<void> {
+    const late = new AbortController();
+    const reason = new Error(`The server gave no new session within ${context.startupTimeout} ms.`);
+    const timer = setTimeout(() => late.abort(reason), context.startupTimeout).unref();
+    const signal = AbortSignal.any([context.signal, late.signal]);
     try {
-      client = await open();
+      client = await untilAborted(() => open(signal), signal);
     } finally {
+      clearTimeout(timer);
       renewal = undefined;
     }
   }

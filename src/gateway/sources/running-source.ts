@@ -29,16 +29,17 @@ export class RunningSource {
     this.name = source.name;
     const secrets = new Secrets();
     const { signal } = this.#controller;
+    const limit = source.entry.startupTimeout ?? config.settings.startupTimeout ?? DEFAULT_STARTUP_TIMEOUT;
     const context: SourceContext = {
       workspace: config.workspace,
       secrets,
       env,
       signal,
+      startupTimeout: limit,
       log: (line) => log(`[${source.name}] ${secrets.hide(line)}`),
       onClose: (close) => void this.#closers.push(close),
     };
 
-    const limit = source.entry.startupTimeout ?? config.settings.startupTimeout ?? DEFAULT_STARTUP_TIMEOUT;
     const { promise: givenUp, reject } = Promise.withResolvers<never>();
     const timer = setTimeout(
       reject,

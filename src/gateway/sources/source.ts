@@ -10,6 +10,8 @@ export interface SourceContext {
   readonly env: Record<string, string>;
   /** Fires when the time to start is up, or the gateway closes. */
   readonly signal: AbortSignal;
+  /** The ms that a start, or a new session, may take. */
+  readonly startupTimeout: number;
   /** Writes a line to the gateway's log, under the entry's name and with its secrets hidden. */
   log(line: string): void;
   /** Registers something to end with the gateway, or at once if the entry fails to start. */

@@ -34,10 +34,15 @@ function unrounded(structured: unknown, content: Block[]): unknown {
   const { text } = content.find((block) => block.type === "text") ?? {};
   if (text === undefined || !mayHoldLongInteger(text)) return structured;
   try {
-    return Bun.deepEquals(JSON.parse(text), structured, true) ? parseJson(text, String) : structured;
+    return Bun.deepEquals(JSON.parse(text), structured, true) ? parseJson(text, numberOrDigits) : structured;
   } catch {
     return structured;
   }
+}
+
+/** The schema calls it a number, so it stays one if it can be sent back as it came. */
+function numberOrDigits(digits: string): number | string {
+  return String(Number(digits)) === digits ? Number(digits) : digits;
 }
 
 function reasonOf(content: Block[], structured: unknown): string {

@@ -53,9 +53,10 @@ export function withNull(schema: JsonSchema, declared: Fields): JsonSchema {
   return schema;
 }
 
-/** YAML reads `enum: [1, 2]` as numbers, though the type beside it says that they are text. */
+/** YAML reads a number in `enum: [all, 1]`, though the type says text. With no text at all, it is only a hint. */
 export function withTextMembers(schema: JsonSchema): JsonSchema {
   if (schema.type !== "string" || !Array.isArray(schema.enum)) return schema;
-  schema.enum = schema.enum.map((member) => (typeof member === "object" ? member : String(member)));
+  if (schema.enum.some((member) => typeof member === "string"))
+    schema.enum = schema.enum.map((member) => (typeof member === "object" ? member : String(member)));
   return schema;
 }

@@ -22,7 +22,7 @@ const LONGEST_PATTERN_BESIDE_FORMAT = 60;
 /** What a node asks of a value that its TypeScript type cannot say. Both comments and errors use these words. */
 export function constraintsOf(node: SchemaNode): string[] {
   const { format, pattern, not } = node;
-  const facts = format ? [format.replace(/^iso-/, "")] : [];
+  const facts = format ? [format.replace(/^iso-(?=(?:date-time|time|duration)$)/, "")] : [];
   for (const [keyword, bound] of Object.entries(node.bounds ?? {}) as [keyof Bounds, number | bigint][]) {
     if (!goesWithoutSaying(node, keyword, bound))
       facts.push(`${BOUND_WORDS[keyword]} ${measure(node, bound)}`);
