@@ -1,3 +1,4 @@
+/// <reference path="../builtins.d.ts" />
 /** A JSON Schema object, TypeBox's included. */
 export type JsonSchema = Record<string, unknown>;
 

@@ -31,9 +31,12 @@ test(
   SLOW,
 );
 
-test(
-  "the adapters' types fit the SDKs under strict tsc",
-  () => bun("--bun", "tsc", "-p", "test/adapters"),
+test.each([
+  ["typescript", "esnext"],
+  ["typescript5", "es2022"],
+])(
+  "the adapters' types fit the SDKs under strict %s, with the %s library",
+  (compiler, lib) => bun(`node_modules/${compiler}/bin/tsc`, "-p", "test/adapters", "--lib", lib),
   SLOW,
 );
 
