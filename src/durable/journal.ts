@@ -1,4 +1,5 @@
 import type { Attachment, PendingApproval, RunError, ToolCall } from "../code-mode/types";
+import { clearTimeout, setTimeout } from "../pool/timers";
 import { runError } from "../run/run-error";
 import type { Call } from "../run/trace";
 import type { CatalogEntry } from "../tools/types";

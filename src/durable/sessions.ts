@@ -1,5 +1,6 @@
 import type { Limits } from "../code-mode/limits";
 import type { RunError } from "../code-mode/types";
+import { clearTimeout, setTimeout } from "../pool/timers";
 import { runError } from "../run/run-error";
 import { CodecError, decode } from "../wire/codec";
 import type { SessionSnapshot } from "./format";

@@ -26,6 +26,8 @@ async function build(name: string): Promise<string> {
   const path = JSON.stringify(`${import.meta.dir}/../${PATHS[name] ?? `guest/modules/${name}.ts`}`);
   const { outputs } = await Bun.build({
     entrypoints: [ENTRY],
+    // By default it opens the current folder, which the user may not be allowed to read.
+    root: import.meta.dir,
     // Every context would pay for the code that makes a CommonJS `exports`.
     files: { [ENTRY]: `import exported from ${path}; provide(exported);` },
     minify: { whitespace: true, syntax: true },

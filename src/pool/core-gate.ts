@@ -1,3 +1,5 @@
+import { setTimeout } from "./timers";
+
 /** A run that lasts longer than this is not worth queueing behind. A brief one may meet a collection or a new VM. */
 const BRIEF_MS = 20;
 

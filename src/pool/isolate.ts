@@ -15,6 +15,7 @@ import { bundleOf } from "./bundles";
 import { MemoryWatch } from "./memory-watch";
 import { linger, type Pollable, unwatch, watch } from "./poller";
 import { spawnIsolate } from "./spawn";
+import { clearTimeout, setTimeout } from "./timers";
 
 /** The run that an isolate serves. */
 export interface Tenant {

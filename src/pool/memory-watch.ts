@@ -1,7 +1,7 @@
 import { MemoryGauge } from "../../ffi/memory";
+import { clearInterval, setInterval } from "./timers";
 
 const INTERVAL_MS = 3;
-const { setInterval, clearInterval } = globalThis;
 
 const active = new Set<MemoryWatch>();
 let timer: Timer | undefined;

@@ -1,4 +1,5 @@
 import { SpinBudget } from "../wire/spin-budget";
+import { setImmediate } from "./timers";
 
 /** A channel that the poller serves while it is awake. */
 export interface Pollable {
@@ -9,13 +10,14 @@ export interface Pollable {
   trySleep(): boolean;
 }
 
-// Taken now, so that a test's fake timers do not stop the pool.
-const { setImmediate } = globalThis;
+/** Ends a spin where a test's fake timers hold the clock still. */
+const MAX_SPIN_TURNS = 10_000;
 
 const awake = new Set<Pollable>();
 const budget = new SpinBudget();
 let scheduled = false;
 let spinStart: number | undefined;
+let spinTurns = 0;
 let allowance = 0;
 
 /**
@@ -56,8 +58,9 @@ function keepSpinning(): boolean {
   if (spinStart === undefined) {
     allowance = budget.allowance();
     spinStart = performance.now();
+    spinTurns = 0;
   }
-  return performance.now() - spinStart < allowance;
+  return performance.now() - spinStart < allowance && ++spinTurns < MAX_SPIN_TURNS;
 }
 
 function endSpin(): void {

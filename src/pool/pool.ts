@@ -2,6 +2,7 @@ import type { Backend, CodeModeStats } from "../code-mode/types";
 import type { IsolateConfig } from "../wire/messages";
 import { CoreGate } from "./core-gate";
 import { Isolate, type IsolateOwner } from "./isolate";
+import { clearTimeout, setTimeout } from "./timers";
 
 export interface PoolOptions {
   size: number;

@@ -1,4 +1,5 @@
 import type { Approver } from "../code-mode/types";
+import { clearTimeout, setTimeout } from "../pool/timers";
 import type { CatalogEntry, ToolCallContext } from "../tools/types";
 import { asksApproval } from "../tools/types";
 import { decode } from "../wire/codec";

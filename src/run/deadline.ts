@@ -1,3 +1,5 @@
+import { clearTimeout, setTimeout } from "../pool/timers";
+
 /** A run's clock. It can be stopped while the run only waits for a person. */
 export class Deadline {
   readonly #onExpiry: () => void;

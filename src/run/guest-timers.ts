@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from "../pool/timers";
 import { MAX_TIMER_MS, ProtocolError } from "../wire/messages";
 
 /** The program's pending timers. */

@@ -4,6 +4,7 @@ import type { Approver, RunError, RunOptions } from "../code-mode/types";
 import type { Journal } from "../durable/journal";
 import type { Isolate, Tenant } from "../pool/isolate";
 import type { Applicant, Pool } from "../pool/pool";
+import { setTimeout } from "../pool/timers";
 import type { CatalogEntry, ToolCallContext } from "../tools/types";
 import { decode } from "../wire/codec";
 import { type Message, Op, PARSER_BUNDLE, ProtocolError, RunFlag } from "../wire/messages";

@@ -7,6 +7,8 @@ const MAX_SPIN_MS = 2;
 const LINGER_MS = 0.06;
 /** On a busy machine they cost more, and the other side must often wake up first. */
 const BUSY_LINGER_MS = 0.2;
+/** Ends a linger where a test's fake timers hold the clock still. */
+const MAX_LINGER_LOOKS = 20_000;
 
 /**
  * Decides how a wait begins. A spin yields its core between looks. A linger does not, so it is short, and safe
@@ -44,7 +46,10 @@ export class SpinBudget {
   /** Waits a moment for `ready`, and gives its last answer. Only for a peer on another core. */
   linger(ready: () => boolean): boolean {
     const end = performance.now() + (this.coresAreBusy ? BUSY_LINGER_MS : LINGER_MS);
-    for (; !ready(); Atomics.pause()) if (performance.now() > end) return false;
+    for (let looks = 0; !ready(); looks++) {
+      if (performance.now() > end || looks > MAX_LINGER_LOOKS) return false;
+      Atomics.pause();
+    }
     return true;
   }
 }

@@ -1,7 +1,8 @@
-import { describe, expect, test } from "bun:test";
-import { cpSync, existsSync, mkdirSync, readdirSync } from "node:fs";
+import { describe, expect, jest, test } from "bun:test";
+import { cpSync, existsSync, mkdirSync, readdirSync, rmdirSync } from "node:fs";
 import { LIBRARY_VARIABLE } from "../../ffi/library";
 import { assertSupportedPlatform } from "../../ffi/platform";
+import { codeModeTool } from "../../src";
 import { backends } from "../support/backends";
 import { root, runCommand, runScript, scratchFolder } from "../support/processes";
 import { isRunning, until } from "../support/sandbox";
@@ -64,7 +65,7 @@ describe.each(backends)("a host on %s", (backend) => {
     expect(readdirSync(cwd).filter((name) => name.startsWith("pid-"))).toHaveLength(1);
   });
 
-  test("needs no temporary folder, home, root or other package, in a path with spaces", async () => {
+  test("needs no temporary folder, home, root, readable folder or other package, in a path with spaces", async () => {
     await runCommand(["chmod", "-R", "a+rX", folder]);
     const bun = `${folder}/bun`;
     if (!existsSync(bun)) cpSync(process.execPath, bun);
@@ -72,8 +73,21 @@ describe.each(backends)("a host on %s", (backend) => {
       process.getuid() === 0 ? ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] : [];
     const env = { TMPDIR: "/dev/full", HOME: "/dev/full" };
     const command = [...unprivileged, bun, "--no-install", copiedHost, ...args];
-    expect(await outcome(runCommand(command, { env, cwd: folder }))).toEqual(two);
+    const cwd = `${folder}/unreadable-${backend}`;
+    mkdirSync(cwd, { mode: 0o111 });
+    using _ = { [Symbol.dispose]: () => rmdirSync(cwd) };
+    expect(await outcome(runCommand(command, { env, cwd }))).toEqual(two);
   }, 20_000);
+
+  test("keeps real time under a test's fake timers", async () => {
+    const one = { description: "One.", tsSignature: "() => Promise<number>", handler: () => 1 };
+    await using tool = codeModeTool({ backend, timeout: 1500, tools: { one } });
+    jest.useFakeTimers();
+    using _ = { [Symbol.dispose]: () => jest.useRealTimers() };
+    const code = "await new Promise((go) => setTimeout(go, 5)); const n: number = await one(); return n";
+    expect((await tool.run(code)).result).toBe(1);
+    expect((await tool.run("await one(); for (;;); return 1")).error.kind).toBe("timeout");
+  });
 
   test("works inside a Worker, whose end is the isolate's", async () => {
     const worker = new Worker(`${import.meta.dir}/fixtures/in-worker.ts`, { argv: [backend] });
