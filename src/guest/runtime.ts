@@ -1,4 +1,5 @@
 // The bundle that every context starts with. It gives the context its tools, and passes on what the pump sends.
+import { binary } from "../wire/binary";
 import { define, parse } from "../wire/builtins";
 import { decode } from "../wire/decoder";
 import { type Binding, Op } from "../wire/messages";
@@ -52,6 +53,7 @@ const entry: Entry = (op, id, payload) => {
   else if (op === Op.Finish) finish();
   else if (op === Op.Bind) bindings = parse(payload as string);
   else if (op === Op.Rehearse) start(() => rehearse(stub("tool", 0, 0)));
+  else if (op === Op.KeepBinary) binary();
   else if (op === Op.Fire) onTimer?.(id);
   else if (op === Op.State) restoreState(payload as string);
   else if (op === Op.Module) (payload as (install: unknown) => void)(install);

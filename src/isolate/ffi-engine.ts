@@ -19,7 +19,8 @@ export function createFfiEngine(library: string, { boot, outlet, memoryBytes }: 
       const context = engine.createContext();
       return {
         send(op, id, text) {
-          if (!context.send(op, id, text)) throw new Error("The guest's runtime failed");
+          if (!context.send(op, id, text))
+            throw new Error("The guest's runtime failed. It may need a newer JavaScriptCore");
         },
         sendFunction: (op, body, file) => context.sendFunction(op, functionSource(body), file),
         get syntaxError() {

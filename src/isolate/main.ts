@@ -28,6 +28,8 @@ function start(): Promise<void> {
     if (isLinux) setThreadStackSize(2 ** 20);
     const engine = startEngine();
     const context = engine.createContext();
+    // An engine that is too old for these fails now, and not in a run.
+    context.send(Op.KeepBinary, 0, "");
     const cap = new MemoryCap(config.memoryBytes);
     lockDown(config.hostPid);
     link.send(Op.Ready, cap.residentKb);

@@ -4,21 +4,19 @@ import { mayRunAsWritten } from "./as-written";
 import type { Context, Engine } from "./engine";
 import { withoutConstructors } from "./error-frames";
 import type { HostLink } from "./host-link";
+import { Litter } from "./litter";
 import type { MemoryCap } from "./memory-cap";
 import { natives } from "./natives";
 import type prepare from "./prepare";
-import { REHEARSED_ROWS, unseenPrograms } from "./rehearsal-texts";
+import { REHEARSAL, unseenPrograms } from "./rehearsal-texts";
 import { Tape } from "./tape";
 
 const MAX_UNREPORTED_READINGS = 1000;
 /** How long an isolate is idle before it gives back what earlier runs left. */
 const QUIET_MS = 20;
-/**
- * Garbage is guessed from the time that went into making it. Collected between runs, a little at a time, it holds
- * up no run for long.
- */
-const COLLECT_AFTER_MS = 1.8;
-const CONTEXT_MS = 0.35;
+/** The names of the binary types, of what makes one, and of the ways to the global object. */
+const MAY_REACH_BINARY =
+  /\d(?:Clamped)?Array|ArrayBuffer|DataView|TextEncoder|globalThis|\b(?:this\b(?!\.| \w)|eval\b|Function\b)/;
 
 /** What the pump knows of the run in its context. */
 class RunState {
@@ -104,7 +102,7 @@ export class Pump {
     { recycleAfter }: IsolateConfig,
   ): Promise<void> {
     this.#context = context;
-    let littered = 0;
+    const litter = new Litter();
     for (let runs = 1; ; runs++) {
       await this.#serveRun();
       const runMs = performance.now() - this.#run.startedAt;
@@ -114,38 +112,36 @@ export class Pump {
       const spent = verdict !== "fine" || (recycles && !engine.recycle);
       this.#link.send(Op.End, spent ? 0 : cap.residentKb);
       if (spent) return;
-      if (!this.#run.hurried) this.#link.letHostFinish();
-      littered += CONTEXT_MS + runMs;
-      await this.#renewContext(engine, runs, () => {
-        if (recycles) engine.recycle?.();
-        else if (littered >= COLLECT_AFTER_MS) engine.collect?.();
-        else return;
-        littered = 0;
-      });
+      const { hurried } = this.#run;
+      if (!hurried) this.#link.letHostFinish();
+      litter.add(runMs);
+      const collects = !recycles && litter.isDue(hurried);
+      this.#renewContext(engine, recycles ? engine.recycle : collects ? engine.collect : undefined);
+      if (recycles || collects) litter.clear();
+      if (collects && !hurried) litter.collected(!this.#link.hasMessage);
+      if (!hurried) await this.#rehearse(runs);
       cap.settle();
       if (cap.isBloated && this.#link.staysQuietFor(QUIET_MS)) {
-        await this.#renewContext(engine, -runs, () => {
+        this.#renewContext(engine, () => {
           engine.recycle?.();
           cap.shrink();
         });
+        await this.#rehearse(-runs);
       }
     }
   }
 
-  async #renewContext(engine: Engine, serial: number, betweenContexts: () => void): Promise<void> {
+  #renewContext(engine: Engine, betweenContexts: (() => void) | undefined): void {
     this.#context[Symbol.dispose]();
-    betweenContexts();
-    const { hurried } = this.#run;
+    betweenContexts?.();
     this.#run = new RunState();
     this.#context = engine.createContext();
-    if (!hurried && !this.#link.hasMessage) await this.#rehearse(serial);
   }
 
+  /** Gives way to a run after any step. */
   async #rehearse(serial: number): Promise<void> {
     this.#rehearsing = true;
-    await this.#context.send(Op.Rehearse, 0, "");
-    await this.#context.send(Op.Resolve, 0, REHEARSED_ROWS);
-    await this.#context.send(Op.Finish, 0, "");
+    for (const [op, text] of REHEARSAL) if (!this.#link.hasMessage) await this.#context.send(op, 0, text);
     for (const code of unseenPrograms(serial)) if (!this.#link.hasMessage) await this.#start(code);
     this.#rehearsing = false;
   }
@@ -215,6 +211,7 @@ export class Pump {
   async #start(code: string): Promise<void> {
     const run = this.#run;
     run.code = code;
+    if (MAY_REACH_BINARY.test(code)) await this.#context.send(Op.KeepBinary, 0, "");
     const checksState = run.hasState && /\bvar\b/.test(code) && /\bstate\b/.test(code);
     const asWritten = !checksState && mayRunAsWritten(code);
     if (asWritten && (await this.#context.sendFunction(Op.Start, code, PROGRAM_FILE))) return;

@@ -1,8 +1,16 @@
-/** What the rehearsal's tool returns. */
-export const REHEARSED_ROWS = JSON.stringify([
+import { Op } from "../wire/messages";
+
+const ROWS = JSON.stringify([
   { id: 2, name: "a name", price: 2.5, done: true },
   { id: 1, name: "the other name", price: 1.25, done: null },
 ]);
+
+/** The messages of a run with one call. */
+export const REHEARSAL = [
+  [Op.Rehearse, ""],
+  [Op.Resolve, ROWS],
+  [Op.Finish, ""],
+] as const;
 
 /**
  * Text that the engine has not seen, so that its compiler is in the processor's cache when a program comes.

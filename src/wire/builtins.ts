@@ -18,7 +18,7 @@ export const { parse, stringify } = JSON;
 export const { isArray } = Array;
 export const { isView } = ArrayBuffer;
 export const { concat, join, slice: sliceList, toSpliced } = Array.prototype;
-export const { isConcatSpreadable } = Symbol;
+export const { isConcatSpreadable, toStringTag } = Symbol;
 export const { includes, slice, valueOf: unboxString } = String.prototype;
 export const { toString: digits, valueOf: unboxBigInt } = BigInt.prototype;
 export const unboxNumber = Number.prototype.valueOf;
@@ -26,9 +26,6 @@ export const unboxBoolean = Boolean.prototype.valueOf;
 export const { getTime } = Date.prototype;
 export const { add: setAdd, has: setHas, forEach: setEach } = Set.prototype;
 export const { get: mapGet, set: mapSet, forEach: mapEach } = Map.prototype;
-export const { toBase64 } = Uint8Array.prototype;
-export const { fromBase64 } = Uint8Array;
-if (!fromBase64) throw new Error("This JavaScript engine is too old");
 
 export const RealArrayBuffer = ArrayBuffer;
 export const RealBigInt = BigInt;
@@ -42,48 +39,25 @@ export const RealPromise = Promise;
 export const RealRegExp = RegExp;
 export const RealSet = Set;
 export const RealString = String;
-export const RealUint8Array = Uint8Array;
 
-type Getter = () => never;
-const getter = (owner: object, key: PropertyKey): Getter =>
+export type Getter = () => never;
+export const getter = (owner: object, key: PropertyKey): Getter =>
   getOwnPropertyDescriptor(owner, key)?.get as Getter;
-const viewGetters = (owner: object): [buffer: Getter, offset: Getter, size: Getter] => [
-  getter(owner, "buffer"),
-  getter(owner, "byteOffset"),
-  getter(owner, "byteLength"),
-];
-const typedArray: object = getPrototypeOf(Uint8Array.prototype);
 
 export const regExpSource = getter(RegExp.prototype, "source");
 export const regExpFlags = getter(RegExp.prototype, "flags");
-export const bufferSize = getter(ArrayBuffer.prototype, "byteLength");
-export const typedArrayName = getter(typedArray, Symbol.toStringTag);
-export const typedArrayGetters = viewGetters(typedArray);
-export const dataViewGetters = viewGetters(DataView.prototype);
 
 /** Each name is followed by its constructor. */
-type Table = readonly unknown[];
+export type Table = readonly unknown[];
 // biome-ignore format: a table
 const ERRORS: Table = [
   "Error", Error, "TypeError", TypeError, "RangeError", RangeError, "SyntaxError", SyntaxError,
   "ReferenceError", ReferenceError, "EvalError", EvalError, "URIError", URIError,
 ];
-// biome-ignore format: a table
-const VIEWS: Table = [
-  "Uint8Array", Uint8Array, "Uint8ClampedArray", Uint8ClampedArray, "Int8Array", Int8Array,
-  "Uint16Array", Uint16Array, "Int16Array", Int16Array, "Uint32Array", Uint32Array, "Int32Array", Int32Array,
-  "Float16Array", Float16Array, "Float32Array", Float32Array, "Float64Array", Float64Array,
-  "BigUint64Array", BigUint64Array, "BigInt64Array", BigInt64Array, "DataView", DataView,
-];
 
-function lookUp(table: Table, name: string): unknown {
+export function lookUp(table: Table, name: string): unknown {
   for (let i = 0; i < table.length; i += 2) if (table[i] === name) return table[i + 1];
   return undefined;
-}
-
-/** Throws if `name` is not that of a view. */
-export function makeView(name: string, buffer: ArrayBuffer): ArrayBufferView {
-  return new (lookUp(VIEWS, name) as Uint8ArrayConstructor)(buffer);
 }
 
 export function makeError(name: string, message: string): Error {

@@ -1,13 +1,11 @@
+import { binary, makeView } from "./binary";
 import {
   apply,
-  bufferSize,
   define,
   defineProperty,
-  fromBase64,
   hasOwn,
   isArray,
   makeError,
-  makeView,
   mapSet,
   parse,
   RealBigInt,
@@ -18,7 +16,6 @@ import {
   RealSet,
   setAdd,
   slice,
-  typedArrayGetters,
 } from "./builtins";
 
 type Node = never[];
@@ -98,11 +95,11 @@ function decodeTagged(root: unknown): unknown {
       case "box":
         return RealObject(read(node[1]));
       case "ArrayBuffer":
-        return apply(typedArrayGetters[0], fromBase64(text(node, 1)), []);
+        return apply(binary().typedArrayGetters[0], binary().fromBase64(text(node, 1)), []);
       case "view": {
         const buffer = read(node[2]) as ArrayBuffer;
         // Throws for anything but a buffer, such as a length to allocate.
-        apply(bufferSize, buffer, []);
+        apply(binary().bufferSize, buffer, []);
         return makeView(text(node, 1), buffer);
       }
       // Only stored values have this node.

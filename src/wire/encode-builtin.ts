@@ -1,7 +1,6 @@
+import { binary } from "./binary";
 import {
   apply,
-  bufferSize,
-  dataViewGetters,
   getOwnPropertyDescriptor,
   inherits,
   isView,
@@ -16,14 +15,10 @@ import {
   RealRegExp,
   RealSet,
   RealString,
-  RealUint8Array,
   regExpFlags,
   regExpSource,
   setEach,
   stringify,
-  toBase64,
-  typedArrayGetters,
-  typedArrayName,
   unboxBigInt,
   unboxBoolean,
   unboxNumber,
@@ -37,11 +32,13 @@ export function encodeBuiltin(value: object, walk: Walk, depth: number): string 
 
   function bytesNode(buffer: ArrayBuffer, offset: number, size: number): string {
     if (!walk.spend((size * 4) / 3)) return "";
-    const bytes = new RealUint8Array(buffer, offset, size);
+    const { Bytes, toBase64 } = binary();
+    const bytes = new Bytes(buffer, offset, size);
     return `["ArrayBuffer","${apply(toBase64, bytes, [])}"]`;
   }
 
   function viewNode(): string {
+    const { typedArrayName, typedArrayGetters, dataViewGetters, bufferSize } = binary();
     const name: string | undefined = apply(typedArrayName, value, []);
     const { 0: bufferOf, 1: offsetOf, 2: sizeOf } = name ? typedArrayGetters : dataViewGetters;
     const buffer: ArrayBuffer = apply(bufferOf, value, []);
@@ -95,7 +92,7 @@ export function encodeBuiltin(value: object, walk: Walk, depth: number): string 
   if (is(RealMap)) return collectionNode("Map");
   if (is(RealSet)) return collectionNode("Set");
   if (is(RealError)) return errorNode(value as Error & Record<string, unknown>);
-  if (is(RealArrayBuffer)) return bytesNode(value as ArrayBuffer, 0, apply(bufferSize, value, []));
+  if (is(RealArrayBuffer)) return bytesNode(value as ArrayBuffer, 0, apply(binary().bufferSize, value, []));
   if (is(RealRegExp)) {
     const source: string = apply(regExpSource, value, []);
     return `["RegExp",${walk.child(source, "source", depth)},"${apply(regExpFlags, value, [])}"]`;

@@ -54,3 +54,5 @@ export const Settled = 26;
 export const Finish = 27;
 export const Native = 28;
 export const Rehearse = 29;
+/** The program that follows could overwrite a builtin for binary data. */
+export const KeepBinary = 30;

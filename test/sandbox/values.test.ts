@@ -113,6 +113,24 @@ describe.each(backends)("values on %s", (backend) => {
     expect((await tool.run("return [new Promise(() => {})]")).error?.kind).toBe("deadlock");
   });
 
+  test.each([
+    ["by name", "Float32Array = Uint8Array = DataView = 0"],
+    [
+      "unnamed",
+      "for (const name of Object.getOwnPropertyNames(globalThis)) if (/View|.Array/.test(name)) delete globalThis[name]",
+    ],
+    [
+      "through a value",
+      "const bytes = await floats(); bytes.__proto__.__proto__.__defineGetter__('buffer', () => 0)",
+    ],
+    ["round them", "Symbol = Object = Reflect = 0"],
+  ])("binary data crosses after its builtins are overwritten %s", async (_, code) => {
+    const floats = Float32Array.of(1.5);
+    const tool = make({ tools: { floats: plain(() => floats) } });
+    await tool.run("return 1");
+    expect(await resultOf(tool, `${code}; return await floats()`)).toEqual(floats);
+  });
+
   test("overwritten builtins neither break nor forge the bridge", async () => {
     const code = `const value = { list: [1, [2], { d: new Date(5) }], map: new Map([[1, Uint8Array.of(7)]]), set: new Set([/x/]) };
       value.again = value.list;
