@@ -43,7 +43,10 @@ export interface Job {
 /** Loaded while the first isolate starts. */
 const lazily = {
   reach: once(() => require("../run/reach") as typeof import("../run/reach")),
-  run: once(() => require("../run/run") as typeof import("../run/run")),
+  run: once(() => {
+    (require("../run/compiler-hint") as typeof import("../run/compiler-hint")).spareTopTier();
+    return require("../run/run") as typeof import("../run/run");
+  }),
 };
 
 const MAX_NESTING = 4;

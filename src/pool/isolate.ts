@@ -195,7 +195,7 @@ export class Isolate implements Pollable {
     if (!this.#inExchange || !this.#tenant?.hasNoCallOpen) return false;
     this.#inExchange = false;
     this.#channel.ring();
-    return !this.#channel.sharesCore && linger(this.#canReceive);
+    return linger(this.#canReceive, this.#channel.sharesCore);
   }
 
   trySleep(): boolean {

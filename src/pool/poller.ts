@@ -36,8 +36,8 @@ export function unwatch(channel: Pollable): void {
 }
 
 /** Holds the thread for a fraction of a millisecond, unless another channel may have work. False if `ready` stays so. */
-export function linger(ready: () => boolean): boolean {
-  return awake.size === 1 && budget.linger(ready);
+export function linger(ready: () => boolean, sharesCore: boolean): boolean {
+  return awake.size === 1 && (sharesCore ? budget.handOver(ready) : budget.linger(ready));
 }
 
 function turn(): void {

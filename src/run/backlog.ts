@@ -1,7 +1,7 @@
+import { setImmediate } from "../pool/timers";
+
 /** How long waiting calls may be started before the event loop gets a turn. */
 const SLICE_MS = 2;
-// Taken now, so that a test's fake timers do not stop a run.
-const { setImmediate } = globalThis;
 
 /** Calls that wait their turn. They start a few at a time, so that a timeout or an abort gets through. */
 export class Backlog<Item> {

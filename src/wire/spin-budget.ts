@@ -18,6 +18,7 @@ export class SpinBudget {
   /** A spin that loses its core costs the run milliseconds. One that only lasts too long costs it nothing. */
   readonly #keepsCore = new Backoff(0.05, MAX_SPIN_MS);
   readonly #endsInTime = new Backoff(0.5, 0);
+  readonly #comesBack = new Backoff(0.05, MAX_SPIN_MS);
   #lostCore = false;
 
   get coresAreBusy(): boolean {
@@ -41,6 +42,15 @@ export class SpinBudget {
     if (this.#lostCore || inTime) this.#keepsCore.report(!this.#lostCore);
     if (!this.#lostCore) this.#endsInTime.report(inTime);
     this.#lostCore = false;
+  }
+
+  /** Lets a peer on this core take its turn, and gives the answer of `ready`. A third process may take the turn. */
+  handOver(ready: () => boolean): boolean {
+    if (!this.#comesBack.allows()) return false;
+    const start = performance.now();
+    yieldCore();
+    this.#comesBack.report(performance.now() - start < MAX_SPIN_MS / 2);
+    return ready();
   }
 
   /** Waits a moment for `ready`, and gives its last answer. Only for a peer on another core. */
