@@ -6,7 +6,20 @@ export const MAYBE_IMPORT = /\bimport\s*[(.]/;
 /** A Markdown fence is valid JavaScript too: three templates in a row. */
 const NEEDS_PARSER = new RegExp(`${MAYBE_TYPE_ARGUMENTS.source}|${MAYBE_IMPORT.source}|\`\`\`\\w*\\s`);
 
-/** The usual program, plain JavaScript with a `return`, runs without our parser if the engine compiles it. */
-export function mayRunAsWritten(code: string): boolean {
-  return !NEEDS_PARSER.test(code) && hasTopLevelReturn(code);
+/** A whole program that is `async () => { … }`, or that and its call. */
+const WRAPPER = /^\s*(\()?async ?\(\) ?=> ?\{/;
+
+/**
+ * The function body for a usual program: plain JavaScript with a `return`, or in one wrapper. It runs without our
+ * parser if the engine compiles it.
+ */
+export function bodyAsWritten(code: string): string | undefined {
+  if (NEEDS_PARSER.test(code)) return undefined;
+  if (hasTopLevelReturn(code)) return code;
+  const wrapper = WRAPPER.exec(code);
+  if (!wrapper) return undefined;
+  // With a second statement in it, this does not compile.
+  const expression = code.trimEnd().replace(/;$/, "");
+  if (wrapper[1]) return expression.endsWith("})()") ? `return(${expression}\n)` : undefined;
+  return expression.endsWith("}") ? `return(${expression}\n)()` : undefined;
 }

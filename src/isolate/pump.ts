@@ -1,6 +1,6 @@
 import { PROGRAM_FILE } from "../wire/lines";
 import { Failure, type IsolateConfig, type Message, Op, PARSER_BUNDLE, RunFlag } from "../wire/messages";
-import { mayRunAsWritten } from "./as-written";
+import { bodyAsWritten } from "./as-written";
 import type { Context, Engine } from "./engine";
 import { withoutConstructors } from "./error-frames";
 import type { HostLink } from "./host-link";
@@ -213,8 +213,8 @@ export class Pump {
     run.code = code;
     if (MAY_REACH_BINARY.test(code)) await this.#context.send(Op.KeepBinary, 0, "");
     const checksState = run.hasState && /\bvar\b/.test(code) && /\bstate\b/.test(code);
-    const asWritten = !checksState && mayRunAsWritten(code);
-    if (asWritten && (await this.#context.sendFunction(Op.Start, code, PROGRAM_FILE))) return;
+    const asWritten = checksState ? undefined : bodyAsWritten(code);
+    if (asWritten && (await this.#context.sendFunction(Op.Start, asWritten, PROGRAM_FILE))) return;
     run.wasPrepared = true;
     const prepared = this.#parser()(code, checksState);
     if ("body" in prepared && (await this.#context.sendFunction(Op.Start, prepared.body, PROGRAM_FILE)))

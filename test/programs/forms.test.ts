@@ -303,6 +303,18 @@ describe.each(backends)("%s", (backend) => {
     expect(await resultOf(tool, code)).toBe(1);
   });
 
+  test.each([
+    ["async () => { return echo(1) };\n", 1],
+    ["async () => { return 2 } // }", 2],
+    ["async () => { return 0 }\nasync () => { return 3 }", 3],
+    ["async () => { const n: number = 4; return n }", 4],
+    ["(async () => { return echo(5) })();", 5],
+    ["(async () => { return 0 })(); (async () => { return 6 })()", 6],
+    ["(async () => { return 7 })", 7],
+  ])("a wrapper gives its result, whatever follows it: %j", async (code, result) => {
+    expect(await resultOf(tool, code)).toBe(result);
+  });
+
   test("a lone function runs beside a constant that builtins work out, and not beside a tool's", async () => {
     const lone = "\nasync function run() { return 1 }";
     expect(await resultOf(tool, `const since = new Date(Date.now() - 1).toISOString()${lone}`)).toBe(1);
