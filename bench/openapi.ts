@@ -2,8 +2,9 @@
 import { do_not_optimize, measure } from "mitata";
 import { codeModeTool } from "../src";
 import { openApiTools, unsupportedOperations } from "../src/sources/openapi";
-import { fieldsOf, listOf, parseOpenApi, References } from "../src/sources/openapi/document";
+import { fieldsOf, listOf, parseOpenApi } from "../src/sources/openapi/document";
 import { operationsOf } from "../src/sources/openapi/operations";
+import { References } from "../src/sources/openapi/references";
 
 const [path] = Bun.argv.slice(2);
 if (!path) throw new Error("Usage: bun bench/openapi.ts <OpenAPI document>");

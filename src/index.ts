@@ -1,7 +1,7 @@
 export { codeModeTool } from "./code-mode/code-mode-tool";
 export { DEFAULT_LIMITS, type Limits } from "./code-mode/limits";
 export type * from "./code-mode/types";
-export type { RunStore } from "./durable/store";
+export type { RunStore, StoredRun, StoredSession } from "./durable/store";
 export {
   DEFAULT_CORE_TOOL_NAMES,
   DEFAULT_DEFERRED_THRESHOLD,

@@ -6,8 +6,9 @@ import type {
   BetaTextBlockParam,
 } from "@anthropic-ai/sdk/resources/beta";
 import type { ModelReply } from "../code-mode/types";
+import type { ImageType } from "../tools/image";
 import { agentTools } from "./common/agent-tools";
-import { type ImageType, resumedAnswer } from "./common/answer";
+import { resumedAnswer } from "./common/answer";
 import type { AdapterOptions, Answer, ToolSources } from "./common/types";
 
 export type { AdapterOptions, ToolSources };

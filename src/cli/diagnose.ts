@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { findLibrary, INSTALL_HINT } from "../../ffi/library";
+import { findLibrary } from "../../ffi/library";
 import { isLinux } from "../../ffi/platform";
 import { codeModeTool } from "../code-mode/code-mode-tool";
 import type { Backend } from "../code-mode/types";
@@ -13,7 +13,6 @@ export interface Protection {
 export interface Diagnosis {
   backend: Backend;
   library: string | undefined;
-  installHint: string;
   protections: Protection[];
 }
 
@@ -60,7 +59,6 @@ export async function diagnose(): Promise<Diagnosis> {
   return {
     backend,
     library: backend === "ffi" ? findLibrary() : undefined,
-    installHint: INSTALL_HINT,
     protections,
   };
 }

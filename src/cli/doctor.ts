@@ -1,3 +1,4 @@
+import { INSTALL_HINT } from "../../ffi/library";
 import { IDENTITY } from "../gateway/identity";
 import { diagnose } from "./diagnose";
 import { print } from "./output";
@@ -7,7 +8,7 @@ import { parseCommand } from "./usage";
 export async function doctor(args: string[]): Promise<number> {
   parseCommand(args, {}, 0);
   await print(`bun-codemode ${IDENTITY.version}, Bun ${Bun.version}, ${process.platform} ${process.arch}`);
-  const { backend, library, installHint, protections } = await diagnose();
+  const { backend, library, protections } = await diagnose();
   const width = Math.max(...protections.map(({ name }) => name.length));
   const lines = [
     `Backend: ${backend}${library ? ` (${library})` : ""}`,
@@ -17,7 +18,7 @@ export async function doctor(args: string[]): Promise<number> {
       ({ name, inForce, detail }) => `  ${inForce ? "on " : "OFF"}  ${name.padEnd(width)}  ${detail}`,
     ),
     "",
-    backend === "ffi" ? "Nothing to install." : `For the ffi backend: ${installHint}`,
+    backend === "ffi" ? "Nothing to install." : `For the ffi backend: ${INSTALL_HINT}`,
   ];
   await print(lines.join("\n"));
   return 0;

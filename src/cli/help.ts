@@ -25,5 +25,6 @@ Commands:
 
 Environment:
   BUN_CODEMODE_TOKEN        The bearer token that HTTP clients must send
+  BUN_CODEMODE_JSC_PATH     The JavaScriptCore library, if it is not in a usual place
 
 Exit codes: 0 on success, 1 if the program, config or sandbox failed, 2 for wrong usage.`;

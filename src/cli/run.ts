@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import type { Approver, RunResult, ToolCall } from "../code-mode/types";
+import { clip } from "../display/clip";
 import { Sketcher } from "../display/sketch";
 import { truncate } from "../display/truncate";
 import { type GatewayConfig, readConfig } from "../gateway/config/read-config";
@@ -75,8 +76,7 @@ function callLine({ name, args, durationMs, ok, error }: ToolCall): string {
     .map((arg) => Bun.inspect(arg, { compact: true }))
     .join(", ")
     .replace(/\s*\n\s*/g, " ");
-  const cut = shown.length > MAX_SHOWN_ARGUMENTS ? `${shown.slice(0, MAX_SHOWN_ARGUMENTS)}…` : shown;
-  const line = `${durationMs.toFixed(1).padStart(8)} ms  ${ok ? "ok    " : "failed"}  ${name}(${cut})`;
+  const line = `${durationMs.toFixed(1).padStart(8)} ms  ${ok ? "ok    " : "failed"}  ${name}(${clip(shown, MAX_SHOWN_ARGUMENTS)})`;
   return error === undefined ? line : `${line}: ${error.split("\n", 1)[0]}`;
 }
 

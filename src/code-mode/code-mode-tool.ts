@@ -74,7 +74,7 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
   let byName: Map<string, CatalogEntry> | undefined;
   let runs = 0;
 
-  /** `work` gives the report, and the code that its line numbers refer to. */
+  /** `codeOf` gives the code that the report's line numbers refer to. */
   async function observe(
     work: (emit: Emit | undefined) => Report | Promise<Report>,
     codeOf: () => string,

@@ -1,4 +1,5 @@
-import { isSchemaTool, type JsonSchema, type Tool } from "../tools/types";
+import { isSchemaTool } from "../tools/tool";
+import type { JsonSchema, Tool } from "../tools/types";
 
 /** Rewording does not change a contract. Nor may a default: a computed one differs in each process. */
 const IGNORED = new Set(["description", "title", "examples", "default", "$comment", "$schema"]);

@@ -3,7 +3,7 @@ import { checkFormat, FORMAT_VERSION } from "./format";
 import { onceUnlocked, prepareDatabase } from "./sql-schema";
 import type { RunStore, StoredRun, StoredSession } from "./store";
 
-export type { RunStore } from "./store";
+export type { RunStore, StoredRun, StoredSession } from "./store";
 
 type SessionRow = { format: number; version: string; state: string | null; expires_at: number };
 type Query = <Row>(text: TemplateStringsArray, ...values: unknown[]) => Promise<Row[]>;

@@ -15,6 +15,8 @@ declare const maxLogChars: number;
 /** Errors that stand for a limit. Kept apart from the errors, so that a program cannot forge one. */
 const limitErrors = new RealMap<unknown, true>();
 let logRoom = maxLogChars;
+/** Once a value was too large to show, later ones are given up on sooner: a loop may log it again and again. */
+let hasOverflowed = false;
 
 export const markAsLimit = (error: Error): void => apply(mapSet, limitErrors, [error, true]);
 export const isLimit = (error: unknown): boolean => apply(mapGet, limitErrors, [error]) === true;
@@ -67,8 +69,10 @@ export function encodeLoosely(values: unknown[], maxChars: number): string {
     let text: string;
     try {
       const shown = typeof value === "string" ? apply(slice, value, [0, maxChars + 1]) : value;
-      text = encode(shown, "value", describe, maxEncodedChars);
+      const givesUpSooner = hasOverflowed && typeof value !== "string";
+      text = encode(shown, "value", describe, givesUpSooner ? maxChars + 4096 : maxEncodedChars);
     } catch (error) {
+      hasOverflowed ||= isLimit(error);
       text = isLimit(error) ? encodeStart(value, describe, maxEncodedChars) : '"[unreadable]"';
     }
     items += i === 0 ? text : `\n${text}`;
@@ -82,7 +86,7 @@ export function log(...values: unknown[]): void {
   // The host cuts the log exactly. This bound only spares it a flood.
   const text = encodeLoosely(values, maxLogChars);
   send(Op.Log, 0, text);
-  logRoom -= 1 + text.length / 16;
+  logRoom -= text.length > 16 ? text.length / 16 : 1;
   if (logRoom < 0) send(Op.LogFull, 0, "");
 }
 

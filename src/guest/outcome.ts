@@ -162,11 +162,13 @@ export function noteUnhandled(promise: object, reason: unknown): void {
   defineProperty(promise, "constructor", { __proto__: null, get, configurable: true } as never);
 }
 
-export function restoreState(text: string): void {
+export function restoreState(encoded: string): void {
+  let text = encoded;
   // Many programs have the word only as a field's name. They need not pay for reading and writing it.
   defineProperty(globalThis, "state", {
     get() {
       state ??= { value: decode(text) };
+      text = "";
       return state.value;
     },
     set(value) {

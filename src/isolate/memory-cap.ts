@@ -48,10 +48,10 @@ export class MemoryCap {
   }
 
   /** Judges the run that just ended, after `ms`. One too brief to reach the limit does not wait for a reading. */
-  judge(ms: number): "over" | "spent" | "fine" {
+  judge(ms: number, extraBytes: number): "over" | "spent" | "fine" {
     const before = this.#baseline.resident;
     if (ms * MAX_BYTES_PER_MS >= this.#limit) this.settle();
-    if (this.#baseline.resident - before > this.#limit) return "over";
+    if (this.#baseline.resident - before > this.#limit + extraBytes) return "over";
     return this.#isOverfull ? "spent" : "fine";
   }
 

@@ -1,5 +1,13 @@
 import { PROGRAM_FILE } from "../wire/lines";
-import { Failure, type IsolateConfig, type Message, Op, PARSER_BUNDLE, RunFlag } from "../wire/messages";
+import {
+  Failure,
+  type IsolateConfig,
+  type Message,
+  Op,
+  PARSER_BUNDLE,
+  RunFlag,
+  stateAllowance,
+} from "../wire/messages";
 import { bodyAsWritten } from "./as-written";
 import type { Context, Engine } from "./engine";
 import { withoutConstructors } from "./error-frames";
@@ -29,6 +37,7 @@ class RunState {
   reportsIdle = false;
   hurried = false;
   hasState = false;
+  extraBytes = 0;
   wasPrepared = false;
   settled = false;
   concluded = false;
@@ -106,7 +115,7 @@ export class Pump {
     for (let runs = 1; ; runs++) {
       await this.#serveRun();
       const runMs = performance.now() - this.#run.startedAt;
-      const verdict = cap.judge(runMs);
+      const verdict = cap.judge(runMs, this.#run.extraBytes);
       if (verdict === "over") this.#link.send(Op.Failed, Failure.memory);
       const recycles = runs % recycleAfter === 0;
       const spent = verdict !== "fine" || (recycles && !engine.recycle);
@@ -186,6 +195,7 @@ export class Pump {
         return this.#context.send(op, id, text);
       case Op.State:
         this.#run.hasState = true;
+        this.#run.extraBytes = stateAllowance(text);
         return this.#context.send(op, id, text);
       case Op.Module: {
         const body = `"use strict";const provide=arguments[0];${this.#bundles.get(text)}`;

@@ -110,9 +110,9 @@ export class Isolate implements Pollable {
     return this.#tenant !== undefined && !this.#owner.hasQueue;
   }
 
-  attach(tenant: Tenant): void {
+  attach(tenant: Tenant, extraBytes: number): void {
     this.#tenant = tenant;
-    this.#memoryWatch?.start(this.#residentBytes + this.#config.memoryBytes);
+    this.#memoryWatch?.start(this.#residentBytes + this.#config.memoryBytes + extraBytes);
   }
 
   /** `residentKb` is from the child's `End` message. */
@@ -153,7 +153,7 @@ export class Isolate implements Pollable {
     this.#owner.onGone(this, failure);
   }
 
-  /** Settles once the process has been reaped, and keeps the host alive until then. */
+  /** Settles once the process has been reaped. `keepAlive` keeps the host alive until then. */
   exited(keepAlive: boolean): Promise<unknown> {
     if (keepAlive) this.#child.ref();
     return this.#child.exited;

@@ -1,7 +1,7 @@
 import type { Approver } from "../code-mode/types";
 import { clearTimeout, setTimeout } from "../pool/timers";
+import { asksApproval } from "../tools/tool";
 import type { CatalogEntry, ToolCallContext } from "../tools/types";
-import { asksApproval } from "../tools/types";
 import { decode } from "../wire/codec";
 import { untilAborted } from "./until-aborted";
 

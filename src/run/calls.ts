@@ -1,7 +1,8 @@
 import type { Limits } from "../code-mode/limits";
 import type { Approver } from "../code-mode/types";
 import type { Journal } from "../durable/journal";
-import { isSchemaTool, type ToolCallContext } from "../tools/types";
+import { isSchemaTool } from "../tools/tool";
+import type { ToolCallContext } from "../tools/types";
 import { Op } from "../wire/messages";
 import { ApprovalError, askLive, denied, isApprovalNeeded } from "./approvals";
 import { freezeInput, thawInput } from "./approved-input";
@@ -157,15 +158,16 @@ export class Calls {
   #succeed(call: Call, value: unknown): void {
     const owner = this.#owner;
     if (owner.ended) return;
+    const root = `${call.entry.callee} ran, but its result`;
     let shortcut: Shortcut | undefined;
     let text: string;
     try {
       // A journal keeps each result as one text.
       if (!owner.journal)
-        shortcut = takeShortcut(value, owner.limits, (portion) =>
+        shortcut = takeShortcut(value, root, owner.limits, (portion) =>
           owner.deliver(Op.Portion, call.id, portion),
         );
-      text = shortcut?.text ?? this.#encodeResult(call, value);
+      text = shortcut?.text ?? this.#encodeResult(value, root);
     } catch (error) {
       this.#fail(call, error);
       return;
@@ -176,9 +178,9 @@ export class Calls {
   }
 
   /** Images leave the result, and become the run's attachments. */
-  #encodeResult(call: Call, value: unknown): string {
+  #encodeResult(value: unknown, root: string): string {
     const owner = this.#owner;
-    const { text, images } = encodeResult(value, call.entry.callee, owner.limits);
+    const { text, images } = encodeResult(value, root, owner.limits);
     for (const image of images) {
       if (!owner.keep(image.data.length)) break;
       this.#trace.attachments.push(image);

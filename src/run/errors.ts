@@ -1,5 +1,7 @@
 import type { RunError } from "../code-mode/types";
+import { startOf } from "../display/clip";
 import { CodecError, encode, type ValueLimits } from "../wire/codec";
+import { encodeOrRefuse } from "../wire/encoder";
 import { lineAt, PROGRAM_FRAME } from "../wire/lines";
 import { Failure, type FailureReport, ProtocolError, type Rejection } from "../wire/messages";
 import { messageWithReasons } from "../wire/reasons";
@@ -12,13 +14,21 @@ const TOP_FRAME = /^(?: +at |[^@\n]*@).*/m;
 const NATIVE_FRAME = /\[native code\]|\((?:unknown|native)/;
 /** Other fields stay on the host: an HTTP client's error holds its credentials. */
 const FIELDS_THAT_CROSS = ["code", "status", "body"];
-const REJECTION_LIMITS: ValueLimits = { maxValueChars: 2 ** 20, maxValueDepth: 64 };
+const FIELD_OPTIONS = { root: "field", maxChars: 2 ** 20, maxDepth: 64, substitute: undefined };
+/** Room for every field at its own limit. */
+const REJECTION_LIMITS: ValueLimits = { maxValueChars: 2 ** 22, maxValueDepth: 66 };
+
+/** What takes far more memory than it seems to: each step of such a text, and each turn of such a group. */
+const MEMORY_ADVICE = [
+  [/\+=/, " Build long text with slice, split or join, not a character at a time."],
+  [
+    /\|[^()\n]{0,40}\)[*+]/,
+    " In a regular expression on long text, repeat a character class and not a group.",
+  ],
+] as const;
 
 export function memoryError(limitMb: number, code: string): RunError {
-  // Each step of such a text is an object of its own until the text is read.
-  const advice = code.includes("+=")
-    ? " Build long text with slice, split or join, not a character at a time."
-    : "";
+  const advice = MEMORY_ADVICE.map(([sign, text]) => (sign.test(code) ? text : "")).join("");
   return runError(
     "memory",
     `The program needed more than ${limitMb} MB of memory. Hold less data at a time.${advice}`,
@@ -63,7 +73,7 @@ export function errorOfFailure(failure: number, text: string, code: string, memo
   const error: RunError = {
     kind,
     name,
-    message: show(message, MAX_MESSAGE_CHARS).slice(0, MAX_MESSAGE_CHARS),
+    message: startOf(show(message, MAX_MESSAGE_CHARS), MAX_MESSAGE_CHARS),
   };
   if (Number.isInteger(line) && line > 0) error.line = line;
   return error;
@@ -73,16 +83,17 @@ export function errorOfFailure(failure: number, text: string, code: string, memo
 export function rejectionOf(thrown: unknown): { message: string; text: string } {
   const rejection: Rejection = { name: "Error", message: "The tool failed.", overLimit: false, fields: {} };
   try {
-    const { name, message, ...rest } = describe(thrown);
+    const { name, message, ...fields } = describe(thrown);
     rejection.name = name;
-    rejection.message = message.slice(0, MAX_MESSAGE_CHARS);
+    rejection.message = startOf(message, MAX_MESSAGE_CHARS);
     rejection.overLimit = thrown instanceof CodecError && thrown.overLimit;
-    return {
-      message: rejection.message,
-      text: encode({ ...rejection, fields: rest }, "error", REJECTION_LIMITS),
-    };
+    // Encoded one by one, so that a body which cannot cross does not take the status with it.
+    for (const [key, value] of Object.entries(fields)) {
+      if (typeof encodeOrRefuse(value, FIELD_OPTIONS) === "string") rejection.fields[key] = value;
+    }
+    return { message: rejection.message, text: encode(rejection, "error", REJECTION_LIMITS) };
   } catch {
-    return { message: rejection.message, text: JSON.stringify(rejection) };
+    return { message: rejection.message, text: JSON.stringify({ ...rejection, fields: {} }) };
   }
 }
 

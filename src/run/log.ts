@@ -1,3 +1,4 @@
+import { clip, startOf } from "../display/clip";
 import { decode } from "../wire/codec";
 import { messageWithReasons } from "../wire/reasons";
 
@@ -60,7 +61,7 @@ export class RunLog {
   add(encoded: string): string | undefined {
     const line = lineOf(decodeLines(encoded), Math.max(this.#room, this.#maxLastChars) + 1);
     if (this.#room < 0) return void this.#addLast(line);
-    if (sizeOf(line) > this.#room) return this.cut(line.slice(0, this.#room));
+    if (sizeOf(line) > this.#room) return this.cut(startOf(line, this.#room));
     this.#room -= sizeOf(line);
     this.#first.push(line);
     return line;
@@ -76,7 +77,7 @@ export class RunLog {
   }
 
   #addLast(line: string): void {
-    const kept = line.length > this.#maxLastChars ? `${line.slice(0, this.#maxLastChars - 1)}…` : line;
+    const kept = clip(line, this.#maxLastChars);
     this.#last.push(kept);
     this.#lastChars += sizeOf(kept);
     while (this.#lastChars > this.#maxLastChars) this.#lastChars -= sizeOf(this.#last.shift() as string);

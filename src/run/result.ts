@@ -5,11 +5,11 @@ import { encode, type ValueLimits } from "../wire/codec";
 /** A tool's result as text. Images leave it, and a placeholder stands for each. */
 export function encodeResult(
   value: unknown,
-  callee: string,
+  root: string,
   limits: ValueLimits,
 ): { text: string; images: Iterable<Attachment> } {
   let images: Set<Attachment> | undefined;
-  const text = encode(value, `${callee} ran, but its result`, limits, (instance) => {
+  const text = encode(value, root, limits, (instance) => {
     if (!(instance instanceof ToolImage)) return undefined;
     images ??= new Set();
     images.add(instance.attachment);

@@ -7,7 +7,7 @@ import type { Applicant, Pool } from "../pool/pool";
 import { setTimeout } from "../pool/timers";
 import type { CatalogEntry, ToolCallContext } from "../tools/types";
 import { decode } from "../wire/codec";
-import { type Message, Op, PARSER_BUNDLE, ProtocolError, RunFlag } from "../wire/messages";
+import { type Message, Op, PARSER_BUNDLE, ProtocolError, RunFlag, stateAllowance } from "../wire/messages";
 import { CallContext } from "./call-context";
 import { Calls, type CallsOwner } from "./calls";
 import { Deadline } from "./deadline";
@@ -116,7 +116,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
   onIsolate(isolate: Isolate): void {
     const { program, pool } = this.#setup;
     this.#isolate = isolate;
-    isolate.attach(this);
+    isolate.attach(this, stateAllowance(program.state));
     const flags =
       (this.#hearsIdle ? RunFlag.reportsIdle : 0) + (pool.isHurried(isolate) ? RunFlag.hurried : 0);
     launch(isolate, program, this.journal, flags);

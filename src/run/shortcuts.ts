@@ -1,7 +1,8 @@
 // Quicker ways for a tool's result to reach the guest than as one encoded text.
 import type { Fields } from "../tools/values";
 import { isDense } from "../wire/builtins";
-import type { ValueLimits } from "../wire/codec";
+import { CodecError, type ValueLimits } from "../wire/codec";
+import { overSize } from "../wire/encoder";
 import { Op, type Rest } from "../wire/messages";
 import { measurePlain } from "../wire/plain";
 
@@ -21,13 +22,14 @@ const ITEM_CHARS = 8;
 /** Later portions wait until all is checked, so that a value which is refused does not first fill the guest's memory. */
 const MAX_UNCHECKED_CHARS = 2 ** 19;
 
-/** Undefined if `value` must be encoded whole, even though portions of it may have been sent. */
+/** Undefined if `value` must be encoded whole, even though portions of it may have been sent. Throws as `encode` does. */
 export function takeShortcut(
   value: unknown,
+  root: string,
   limits: ValueLimits,
   sendPortion: (text: string) => void,
 ): Shortcut | undefined {
-  if (typeof value !== "string") return sendPortions(value, limits, sendPortion);
+  if (typeof value !== "string") return sendPortions(value, root, limits, sendPortion);
   const fits = (value.length + 1) * MAX_ESCAPE_CHARS <= limits.maxValueChars;
   return fits && value.isWellFormed() ? { op: Op.Text, text: value } : undefined;
 }
@@ -38,6 +40,7 @@ export function takeShortcut(
  */
 function sendPortions(
   value: unknown,
+  root: string,
   limits: ValueLimits,
   send: (text: string) => void,
 ): Shortcut | undefined {
@@ -52,6 +55,7 @@ function sendPortions(
   let room = measurePlain(around([]), limits.maxValueChars, limits.maxValueDepth, seen);
   const depth = limits.maxValueDepth - holders.length;
   let chars = 0;
+  let seams = 0;
   const held: string[] = [];
   let portion: unknown[] = [];
   let portionEnd = room - PORTION_CHARS;
@@ -59,7 +63,8 @@ function sendPortions(
     if (room < portionEnd) {
       const text = JSON.stringify(portion);
       chars += text.length;
-      if (chars > limits.maxValueChars) return undefined;
+      // Without the seams, which the whole would not have.
+      if (chars - ++seams > limits.maxValueChars) throw new CodecError(overSize(root, limits.maxValueChars));
       if (chars <= MAX_UNCHECKED_CHARS) send(text);
       else held.push(text);
       portion = [];

@@ -11,7 +11,7 @@ export interface Call {
   /** The arguments, and then what validation and approval make of them. */
   input: unknown;
   startedAt: number;
-  /** For the model's text, should the run fail: a small result's text, or else its shape. */
+  /** For the list of calls in the model's text: a small result's text, or else its shape. */
   returned: { encoded: string } | { shape: string } | undefined;
 }
 

@@ -1,6 +1,5 @@
 import { isStandardSchema, standardFault, toJsonSchema } from "../tools/standard-schema";
 import { isObject } from "../tools/values";
-import { resultOf } from "./substring-search";
 import type { DeferredToolSearchResult, Named, SearchableTool } from "./types";
 
 const jsonSchemas = new WeakMap<object, object>();
@@ -14,4 +13,11 @@ export function documentOf(tool: Named<SearchableTool>): DeferredToolSearchResul
   if (fault) throw new TypeError(`${tool.name}: parameters ${fault}.`);
   result.parameters = jsonSchemas.getOrInsertComputed(parameters, () => toJsonSchema(parameters, "input"));
   return result;
+}
+
+/** Only the fields that a model may see. */
+export function resultOf<T extends SearchableTool>(
+  tool: Named<T>,
+): DeferredToolSearchResult<T["parameters"]> {
+  return { name: tool.name, description: tool.description ?? "", parameters: tool.parameters };
 }

@@ -1,5 +1,6 @@
 import { checkNames, checkTools } from "./checks";
-import type { DeferredToolSearchResult, Named, SearchableTool } from "./types";
+import { resultOf } from "./document";
+import type { DeferredToolSearchResult, SearchableTool } from "./types";
 
 export interface SearchDeferredToolsInput<T extends SearchableTool = SearchableTool> {
   tools: readonly T[];
@@ -28,11 +29,4 @@ export function searchDeferredTools<T extends SearchableTool>({
       found.set(name, result);
   }
   return [...found.values()];
-}
-
-/** Only the fields that a model may see. */
-export function resultOf<T extends SearchableTool>(
-  tool: Named<T>,
-): DeferredToolSearchResult<T["parameters"]> {
-  return { name: tool.name, description: tool.description ?? "", parameters: tool.parameters };
 }

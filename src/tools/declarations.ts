@@ -2,7 +2,8 @@ import { typeNamesOf } from "./catalog";
 import { loadPrinter } from "./lazy";
 import type { Levels } from "./print/shorten";
 import { block, commentLines, withoutFences } from "./print/text";
-import { type CatalogEntry, isSchemaTool } from "./types";
+import { isSchemaTool } from "./tool";
+import type { CatalogEntry } from "./types";
 
 export interface DeclareOptions {
   /** TypeScript that will stand beside the result, which neither includes it nor reuses its names. */

@@ -3,9 +3,9 @@ import { type Outcome, ToolInputError } from "./input/outcome";
 import { parseStandard } from "./input/standard";
 import { loadParser, loadPrinter, once } from "./lazy";
 import { isStandardSchema, type StandardSchema, standardFault, toJsonSchema } from "./standard-schema";
+import { asksApproval } from "./tool";
 import {
   type ApplyDefaults,
-  asksApproval,
   type ExecuteOptions,
   type NeedsApproval,
   type SchemaTool,

@@ -1,5 +1,13 @@
 import type { Attachment } from "../code-mode/types";
 
+/** The formats that models can look at. */
+const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
+export type ImageType = (typeof IMAGE_TYPES)[number];
+
+export function isViewable(mimeType: string): mimeType is ImageType {
+  return IMAGE_TYPES.includes(mimeType as ImageType);
+}
+
 /** An image in a tool's result. It goes to the model as an image; the program gets a placeholder. */
 export class ToolImage {
   readonly attachment: Attachment;

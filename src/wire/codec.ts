@@ -1,4 +1,4 @@
-import { encodeOrRefuse, type Substitute } from "./encoder";
+import { encodeOrRefuse, type Refusal, type Substitute } from "./encoder";
 import type { GuestLimits } from "./messages";
 
 export { decode } from "./decoder";
@@ -6,7 +6,7 @@ export { decode } from "./decoder";
 export class CodecError extends Error {
   readonly overLimit: boolean;
 
-  constructor(message: string, overLimit: boolean) {
+  constructor({ message, overLimit }: Refusal) {
     super(message);
     this.name = overLimit ? "LimitError" : "DataCloneError";
     this.overLimit = overLimit;
@@ -24,5 +24,5 @@ export function encode(value: unknown, root: string, limits: ValueLimits, substi
     substitute,
   });
   if (typeof text === "string") return text;
-  throw new CodecError(text.message, text.overLimit);
+  throw new CodecError(text);
 }

@@ -25,6 +25,7 @@ import {
   unboxString,
 } from "./builtins";
 import type { Walk } from "./encoder";
+import { nodeList } from "./node-list";
 
 /** The node for a Map, Set, RegExp, Error, buffer, view or boxed primitive; else undefined. */
 export function encodeBuiltin(value: object, walk: Walk, depth: number): string | undefined {
@@ -67,7 +68,7 @@ export function encodeBuiltin(value: object, walk: Walk, depth: number): string 
   }
 
   function collectionNode(tag: "Map" | "Set"): string {
-    let items = "";
+    const nodes = nodeList();
     let index = 0;
     let key: unknown;
     const keyPath = (): string => `keys()[${index}]`;
@@ -77,12 +78,12 @@ export function encodeBuiltin(value: object, walk: Walk, depth: number): string 
       (member: unknown, itsKey: unknown): void => {
         if (!walk.spend(1)) return;
         key = itsKey;
-        if (tag === "Map") items += `,${walk.child(key, keyPath, depth)}`;
-        items += `,${walk.child(member, memberPath, depth)}`;
+        if (tag === "Map") nodes.add(walk.child(key, keyPath, depth));
+        nodes.add(walk.child(member, memberPath, depth));
         index++;
       },
     ]);
-    return `["${tag}"${items}]`;
+    return `["${tag}"${nodes.text()}]`;
   }
 
   const boxNode = (unbox: () => unknown): string =>

@@ -22,7 +22,8 @@ import {
 } from "./builtins";
 import { encodeBuiltin } from "./encode-builtin";
 import { hiddenState } from "./hidden-state";
-import { encodePlain } from "./plain";
+import { nodeList } from "./node-list";
+import { measurePlain } from "./plain";
 
 /** Is offered each function, symbol and instance of a class that the codec does not know. */
 export type Substitute = (value: unknown, uncopyable: string | undefined) => { instead: unknown } | undefined;
@@ -59,7 +60,14 @@ export interface Walk {
  * date, and `true, key, …steps, false` goes into what is there.
  */
 export function encodeOrRefuse(root: unknown, options: EncodeOptions): string | Refusal {
-  return encodePlain(root, options.maxChars, options.maxDepth) ?? encodeTagged(root, options);
+  const { maxChars, maxDepth } = options;
+  if (measurePlain(root, maxChars, maxDepth, undefined) < 0) return encodeTagged(root, options);
+  const text = stringify(root);
+  return text.length <= maxChars ? text : overSize(options.root, maxChars);
+}
+
+export function overSize(root: string, maxChars: number): Refusal {
+  return { message: `${root} is over the size limit of ${maxChars} characters`, overLimit: true };
 }
 
 function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
@@ -83,7 +91,7 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
   function spend(chars: number): boolean {
     size += chars;
     if (size <= maxChars) return true;
-    exceed(`over the size limit of ${maxChars} characters`);
+    exceed("too large");
     return false;
   }
 
@@ -214,12 +222,13 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
   /** An array with holes or with named properties. */
   function visitSparse(array: unknown[], depth: number): string {
     const names = keys(array);
-    let entries = "";
+    const nodes = nodeList();
     for (let i = 0; i < names.length && spend(1); i++) {
       const name = names[i] as string;
-      entries += `,${stringify(name)},${child(array[name as never], +name >= 0 ? +name : name, depth)}`;
+      nodes.add(stringify(name));
+      nodes.add(child(array[name as never], +name >= 0 ? +name : name, depth));
     }
-    return problem ? "" : `["sparse",${array.length}${entries}]`;
+    return problem ? "" : `["sparse",${array.length}${nodes.text()}]`;
   }
 
   function visitFields(object: Fields, plain: boolean, depth: number): string | undefined {
@@ -253,7 +262,7 @@ function encodeTagged(root: unknown, options: EncodeOptions): string | Refusal {
   }
 
   const text = `!${nodeOf(root, visitRoot, 0)}`;
-  size = 0;
-  if (!problem && spend(text.length)) return text;
+  if (size > maxChars || (!problem && text.length > maxChars)) return overSize(options.root, maxChars);
+  if (!problem) return text;
   return { message: `${options.root}${path} is ${problem}`, overLimit };
 }

@@ -78,3 +78,8 @@ export class ProtocolError extends Error {
 export function retainableBytes(memoryBytes: number): number {
   return Math.max(memoryBytes / 4, 32 * 2 ** 20);
 }
+
+/** The copies that bring a session's state in are not the run's doing: what one run could save, the next can read. */
+export function stateAllowance(encodedState: string | undefined): number {
+  return (encodedState?.length ?? 0) * 10;
+}

@@ -2,6 +2,7 @@ import { describe, expect, setDefaultTimeout, spyOn, test } from "bun:test";
 import { getEventListeners } from "node:events";
 import { Type } from "@sinclair/typebox";
 import { defineTool } from "../../src";
+import * as timers from "../../src/pool/timers";
 import { backends } from "../support/backends";
 import { kindOf, plain, resultOf, sandboxes } from "../support/sandbox";
 import { bank } from "./support";
@@ -133,8 +134,8 @@ describe.each(backends)("live approval on %s", (backend) => {
       signals.push(signal);
       return answer(controller);
     };
-    using set = spyOn(globalThis, "setTimeout");
-    using clear = spyOn(globalThis, "clearTimeout");
+    using set = spyOn(timers, "setTimeout");
+    using clear = spyOn(timers, "clearTimeout");
     await tool.run(CATCHING, { approve, signal: controller.signal });
     await tool.run("return 1");
 

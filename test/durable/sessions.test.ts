@@ -21,6 +21,16 @@ describe.each(backends)("sessions on %s", (backend) => {
     expect(await resultOf(tool, "return globalThis.state", session)).toEqual({ n: 1 });
   });
 
+  test.each([
+    'state.a = "x".repeat(8e6)',
+    'state.a = new Map(); for (let i = 0; i < 9e4; i++) state.a.set("user" + i, { n: i })',
+    'state.a = Array.from({ length: 5e4 }, (_, id) => ({ id, name: "Row " + id, note: "é".repeat(60) + id }))',
+  ])("what one run could save, the next can read: %s", async (code) => {
+    const [tool, session] = [sandbox({ timeout: 20_000 }), { session: "a" }];
+    await resultOf(tool, `${code}; state.cursor = 7; return 1`, session);
+    expect(await resultOf(tool, "return state.cursor", session)).toBe(7);
+  });
+
   test("a URL is kept as its text", async () => {
     const [tool, session] = [sandbox(), { session: "a" }];
     await resultOf(tool, 'state.next = new URL("https://a.example/?page=2"); return 1', session);

@@ -60,6 +60,19 @@ describe.each(backends)("limits on %s", (backend) => {
     expect(log.slice(-3)).toEqual([expect.stringContaining("[log cut"), "row 49", "sum"]);
   });
 
+  test("a log of tiny lines reaches its limit", async () => {
+    const tool = make({ limits: { maxLogChars: 100 } });
+    expect((await tool.run("for (let i = 0; i < 100; i++) log(1); return 1")).log).toEqual(
+      Array(100).fill("1"),
+    );
+  });
+
+  test("a cut splits no character", async () => {
+    const tool = make({ limits: { maxLogChars: 81 } });
+    const { log } = await tool.run('log("😀".repeat(50)); log("a" + "😀".repeat(50)); return 1');
+    expect(log.map((line) => line.isWellFormed())).toEqual([true, true]);
+  });
+
   test("a value too large to log shows its start", async () => {
     const code = `const rows = Array.from({ length: 50000 }, (_, id) => ({ id, note: "some words about it" }));
       log({ error: new Error("no"), url: new URL("a:b"), body: "x".repeat(2e6), rows }); return 1`;

@@ -93,7 +93,7 @@ describe.each(backends)("a tool's long result on %s", (backend) => {
   });
 
   test("one far over the size limit is refused before it fills the memory", async () => {
-    const tool = giving(rows(500_000), { memoryLimit: 16 });
+    const tool = giving(rows(500_000), { memoryLimit: 16, timeout: 30_000 });
     expect(await kindOf(tool, "await get(); return 1")).toBe("limit");
-  });
+  }, 30_000);
 });

@@ -75,7 +75,7 @@ describe.each(backends)("running programs on %s", (backend) => {
     const failing = make({
       tools: {
         typed: plain(async () => {
-          throw Object.assign(new TypeError("bad"), { status: 404, config: { token: "t" } });
+          throw Object.assign(new TypeError("bad"), { status: 404, body: () => 1, config: { token: "t" } });
         }),
         named: plain(() => Promise.reject(Object.assign(new Error("no"), { name: "QuotaError" }))),
         text: plain(() => Promise.reject("just text")),

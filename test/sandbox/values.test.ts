@@ -131,6 +131,11 @@ describe.each(backends)("values on %s", (backend) => {
     expect(await resultOf(tool, `${code}; return await floats()`)).toEqual(floats);
   });
 
+  test("a large Set fits the default memory", async () => {
+    const code = "const ids = new Set(); for (let i = 0; i < 3e5; i++) ids.add(i); return ids";
+    expect((await resultOf(make({ timeout: 20_000 }), code)).size).toBe(3e5);
+  }, 30_000);
+
   test("overwritten builtins neither break nor forge the bridge", async () => {
     const code = `const value = { list: [1, [2], { d: new Date(5) }], map: new Map([[1, Uint8Array.of(7)]]), set: new Set([/x/]) };
       value.again = value.list;

@@ -1,10 +1,8 @@
 import { DEFAULT_LIMITS } from "../../code-mode/limits";
 import { modelReply } from "../../code-mode/reply/model-text";
 import type { Attachment, ModelReply, RunError, RunResult } from "../../code-mode/types";
+import { isViewable } from "../../tools/image";
 import type { Answer } from "./types";
-
-const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
-export type ImageType = (typeof IMAGE_TYPES)[number];
 
 /** A provider refuses the whole request over one image of another type, so such an image is only named. */
 export function answerOf(reply: ModelReply, failed: boolean): Answer {
@@ -13,7 +11,7 @@ export function answerOf(reply: ModelReply, failed: boolean): Answer {
   const leftOut = new Set<string>();
   for (const image of reply.images) {
     const mimeType = image.mimeType === "image/jpg" ? "image/jpeg" : image.mimeType;
-    if (IMAGE_TYPES.includes(mimeType as ImageType)) images.push({ ...image, mimeType });
+    if (isViewable(mimeType)) images.push({ ...image, mimeType });
     else leftOut.add(mimeType);
   }
   const note = leftOut.size > 0 ? `\nImages of type ${[...leftOut].join(", ")} cannot be shown.` : "";

@@ -18,7 +18,7 @@ interface Group {
   count: number;
 }
 
-/** The calls of a failed run, one entry for each tool and outcome, in about `room` characters. */
+/** A run's calls, one entry for each tool and outcome, in about `room` characters. */
 export function listCalls(
   calls: readonly ToolCall[],
   returned: (call: ToolCall) => string | undefined,

@@ -1,4 +1,4 @@
-import { plainJson } from "../../display/plain-json";
+import { plainJson } from "../../display/show";
 import { Sketcher } from "../../display/sketch";
 import { truncate } from "../../display/truncate";
 import type { ModelReply, RunError, RunResult, ToolCall } from "../types";

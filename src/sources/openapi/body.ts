@@ -1,12 +1,13 @@
 import { type Fields, isFields } from "../../tools/values";
 import { stringifyJson } from "../json";
 import { isBinary, TEXT_OR_BYTES } from "./dialect";
-import { fieldsOf, propertiesOf, type References, textOf, typesOf } from "./document";
+import { fieldsOf, propertiesOf, textOf, typesOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { checkFieldKeys, declaredType, fieldText } from "./form-field";
 import { holdsJson, kindOf, type MediaKind, preferred } from "./media";
 import { encodeMultipart } from "./multipart";
 import type { Operation } from "./operations";
+import type { References } from "./references";
 import { isStyled, joinPairs, pairsOf, serializationOf } from "./styles";
 
 export interface RequestBody {

@@ -1,7 +1,8 @@
 import type { Fields } from "../../tools/values";
-import { fieldsOf, type References } from "./document";
+import { fieldsOf } from "./document";
 import type { Parameter } from "./parameters";
 import { identityOf } from "./parameters";
+import type { References } from "./references";
 import type { HeaderValues, OpenApiOptions } from "./types";
 
 /** The specification ignores the first three as parameters. The rest steer the connection or carry secrets. */

@@ -1,6 +1,7 @@
 import type { Fields } from "../../tools/values";
-import { fieldsOf, listOf, type References, typesOf } from "./document";
+import { fieldsOf, listOf, typesOf } from "./document";
 import type { Parameter } from "./parameters";
+import type { References } from "./references";
 
 type Path = readonly (string | number)[];
 

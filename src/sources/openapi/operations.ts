@@ -1,7 +1,8 @@
 import { numberer } from "../../tools/numberer";
 import { type Fields, isFields } from "../../tools/values";
-import { fieldsOf, listOf, type References, textOf } from "./document";
+import { fieldsOf, listOf, textOf } from "./document";
 import type { UnsupportedError } from "./errors";
+import type { References } from "./references";
 import type { OperationInfo } from "./types";
 
 const METHODS = new Set(["get", "put", "post", "delete", "options", "head", "patch", "trace"]);

@@ -1,8 +1,9 @@
 import type { Fields } from "../../tools/values";
-import { fieldsOf, listOf, propertiesOf, type References, textOf } from "./document";
+import { fieldsOf, listOf, propertiesOf, textOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { kindOf } from "./media";
 import type { Operation } from "./operations";
+import type { References } from "./references";
 import { type Serialization, serializationOf } from "./styles";
 
 /** The first style of each place is its default. Earlier places keep their names in a clash. */

@@ -1,17 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { image } from "../../tools/image";
-import type { JsonSchema } from "../../tools/types";
+import { image, isViewable } from "../../tools/image";
 import { parseJson } from "../json";
-import { BYTES, isBinary } from "./dialect";
-import { fieldsOf, type References, typesOf } from "./document";
 import { cutShort, HttpError } from "./errors";
-import { essenceOf, preferred, replyKindOf } from "./media";
-import type { Operation } from "./operations";
+import type { ExpectedReply } from "./expected-reply";
+import { essenceOf, replyKindOf } from "./media";
 import type { Endpoint } from "./request";
-import type { SchemaConverter } from "./schemas";
 
-/** The formats that models can look at. */
-const VIEWABLE = /^image\/(png|jpeg|gif|webp)$/;
 /** What servers call a body that they were not told the type of. */
 const UNTOLD_TYPES = new Set(["text/plain", "application/octet-stream", "*/*"]);
 /** Some servers add a charset to every type, and a file of these types may be valid UTF-8 by chance. */
@@ -20,78 +14,6 @@ const BINARY_TYPES = /^(?!application\/)|\/(pdf|octet-stream|x-tar)$|protobuf$/;
 const MARKED_CHARSETS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be", efbb: "utf-8" };
 /** An error with a larger body would be too large to take its `status` into the sandbox. */
 const MAX_ERROR_BYTES = 2 ** 17;
-
-interface DeclaredReply {
-  readonly mediaType: string;
-  readonly schema: unknown;
-}
-
-export interface ExpectedReply {
-  readonly accept: string | undefined;
-  readonly schema: JsonSchema | undefined;
-  /** Whether the signature has bytes and no text, so that no label may turn the reply into a string. */
-  readonly meansBytes: boolean;
-  /** Whether the document means a text as JSON, for when the server does not say. Absent if it never does. */
-  readonly meansJson: ((text: string) => boolean) | undefined;
-}
-
-/** What a call gives when it succeeds: the union of the 2xx replies. */
-export function expectedReply(
-  operation: Operation,
-  references: References,
-  schemas: SchemaConverter,
-): ExpectedReply {
-  const responses = fieldsOf(operation.fields.responses);
-  const successes = Object.keys(responses).filter((status) => /^2(\d\d|XX)$/i.test(status));
-  // Beside other entries, `default` describes errors.
-  const statuses = Object.keys(responses).join() === "default" ? ["default"] : successes;
-  const mediaTypes = new Set<string>();
-  const alternatives = new Map<unknown, JsonSchema>();
-  const jsonReplies: DeclaredReply[] = [];
-  for (const status of statuses) {
-    const content = fieldsOf(references.resolveOrEmpty(responses[status]).content);
-    const mediaType = preferred(Object.keys(content));
-    if (operation.method === "HEAD" || status === "204" || status === "205") {
-      alternatives.set("null", { type: "null" });
-    } else if (mediaType === undefined) {
-      // Many documents leave out a body that the server does send.
-      alternatives.set("unknown", {});
-    } else {
-      mediaTypes.add(mediaType);
-      const { schema } = fieldsOf(content[mediaType]);
-      const isAnyJson = mediaType === "*/*" && !references.parts(schema).some(isBinary);
-      const kind = isAnyJson ? "json" : replyKindOf(mediaType);
-      if (kind === "json") jsonReplies.push({ mediaType, schema });
-      if (kind === "json") alternatives.set(fieldsOf(schema).$ref ?? schema, schemas.convert(schema));
-      else if (VIEWABLE.test(mediaType) || mediaType === "image/*") alternatives.set("unknown", {});
-      else if (kind === "text" || kind === "form") alternatives.set("string", { type: "string" });
-      else alternatives.set("bytes", BYTES);
-    }
-  }
-  if (alternatives.has("unknown") && alternatives.size > 1) {
-    alternatives.delete("unknown");
-    alternatives.set("null", { type: "null" });
-  }
-  const anyOf = [...alternatives.values()];
-  const schema = anyOf.length > 1 ? { anyOf } : anyOf[0];
-  return {
-    accept: [...mediaTypes].join(", ") || undefined,
-    schema: schema && !alternatives.has("unknown") ? { ...schema, $defs: schemas.defs } : undefined,
-    meansBytes: alternatives.has("bytes") && !alternatives.has("string"),
-    meansJson:
-      jsonReplies.length > 0
-        ? (text) => jsonReplies.some((reply) => isJsonFor(text, reply, references))
-        : undefined,
-  };
-}
-
-/** Servers send a string bare, and `1.10` must not become a number. */
-function isJsonFor(text: string, { mediaType, schema }: DeclaredReply, references: References): boolean {
-  const parts = references.variants([schema]).flat();
-  const types = parts.flatMap((part) => (part.properties ? ["object"] : typesOf(part)));
-  if (types.some((type) => type !== "string" && type !== "null")) return true;
-  return mediaType !== "*/*" && (types.length === 0 || text.startsWith('"'));
-}
 
 /** Gives JSON as a value, text as a string, a picture as an image, the rest as bytes, and nothing as null. */
 export async function readReply(
@@ -126,7 +48,7 @@ export async function readReply(
   }
   if (bytes.length === 0) return null;
   const essence = essenceOf(contentType);
-  if (VIEWABLE.test(essence)) return image(bytes, essence);
+  if (isViewable(essence)) return image(bytes, essence);
   const kind = replyKindOf(contentType);
   const isLabelledText = kind === "bytes" ? claimsText(contentType) && isUtf8(bytes) : kind !== "multipart";
   const isText = kind === "json" || (isLabelledText && !meansBytes);

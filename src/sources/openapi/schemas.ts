@@ -1,10 +1,12 @@
 import { toIdentifier } from "../../tools/identifiers";
 import { numberer } from "../../tools/numberer";
+import { pointerKey } from "../../tools/schema/pointer";
 import type { JsonSchema } from "../../tools/types";
 import { type Fields, isFields } from "../../tools/values";
 import { isBinary, UPLOAD, withModernBounds, withNull, withTextMembers } from "./dialect";
-import { fieldsOf, listOf, pointerKey, propertiesOf, type References } from "./document";
+import { fieldsOf, listOf, propertiesOf } from "./document";
 import { isRounded } from "./integers";
+import type { References } from "./references";
 
 const words = (text: string) => new Set(text.split(/\s+/));
 const ONE_SCHEMA = words(`items additionalItems additionalProperties unevaluatedItems unevaluatedProperties

@@ -1,3 +1,4 @@
+import { clip } from "../../display/clip";
 import { propertyKey } from "../print/text";
 import { tagOf } from "../values";
 
@@ -23,15 +24,15 @@ export class ToolInputError extends TypeError {
   constructor(tool: string | undefined, problems: readonly Problem[], signature: string) {
     const lines = problems
       .slice(0, MAX_PROBLEMS)
-      .map(({ path, message }) => `- ${cut(pathText(path), MAX_LINE)}: ${message}`);
+      .map(({ path, message }) => `- ${clip(pathText(path), MAX_LINE)}: ${message}`);
     if (problems.length > MAX_PROBLEMS) lines.push("- and more");
     const heading = `Invalid input${tool ? ` for ${tool}` : ""}:`;
-    super([heading, ...lines, `Signature: ${cut(signature, MAX_SIGNATURE)}`].join("\n"));
+    super([heading, ...lines, `Signature: ${clip(signature, MAX_SIGNATURE)}`].join("\n"));
   }
 }
 
 export function mismatch(path: Path, expected: string, value: unknown): Problem {
-  return { path, message: `expected ${cut(expected, MAX_LINE)}, got ${received(value)}` };
+  return { path, message: `expected ${clip(expected, MAX_LINE)}, got ${received(value)}` };
 }
 
 function pathText(path: Path): string {
@@ -44,18 +45,14 @@ function pathText(path: Path): string {
 
 export function received(value: unknown): string {
   if (value === undefined) return "nothing";
-  if (typeof value === "string") return `string ${JSON.stringify(cut(value, MAX_VALUE_TEXT))}`;
+  if (typeof value === "string") return `string ${JSON.stringify(clip(value, MAX_VALUE_TEXT))}`;
   if (Array.isArray(value)) return `an array of ${value.length}`;
   if (value === null) return "null";
-  if (typeof value !== "object") return `${typeof value} ${cut(String(value), MAX_VALUE_TEXT)}`;
+  if (typeof value !== "object") return `${typeof value} ${clip(String(value), MAX_VALUE_TEXT)}`;
   if (value instanceof Date) return `Date ${value.toJSON() ?? "(invalid)"}`;
   if (value instanceof Uint8Array) return `a Uint8Array of ${value.length}`;
   const tag = tagOf(value);
   if (tag !== "Object") return `a ${tag}`;
   const keys = Object.keys(value);
-  return keys.length > 0 ? `an object with ${cut(keys.join(", "), MAX_VALUE_TEXT)}` : "an empty object";
-}
-
-export function cut(text: string, limit: number): string {
-  return text.length > limit ? `${text.slice(0, limit).toWellFormed()}…` : text;
+  return keys.length > 0 ? `an object with ${clip(keys.join(", "), MAX_VALUE_TEXT)}` : "an empty object";
 }

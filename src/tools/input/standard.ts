@@ -1,5 +1,6 @@
+import { clip } from "../../display/clip";
 import type { StandardIssue, StandardResult, StandardSchema } from "../standard-schema";
-import { cut, MAX_LINE, MAX_PROBLEMS, type Outcome, received } from "./outcome";
+import { MAX_LINE, MAX_PROBLEMS, type Outcome, received } from "./outcome";
 
 export function parseStandard(schema: StandardSchema, args: unknown): Outcome | Promise<Outcome> {
   const outcomeOf = (result: StandardResult): Outcome => {
@@ -13,7 +14,7 @@ export function parseStandard(schema: StandardSchema, args: unknown): Outcome | 
           (holder, key) => (holder instanceof Map ? holder.get(key) : Object(holder)[key]),
           args,
         );
-        return { path, message: `${cut(issue.message, MAX_LINE)} (got ${received(value)})` };
+        return { path, message: `${clip(issue.message, MAX_LINE)} (got ${received(value)})` };
       });
     return { problems };
   };

@@ -50,10 +50,6 @@ export function bare(shape: Shape): Use {
   return { shape, notes: NO_NOTES };
 }
 
-function slotFor(use: Use, label = ""): Slot {
-  return { label, use: () => use };
-}
-
 export function isUnknown({ shape }: Use): boolean {
   return shape.text === UNKNOWN.text;
 }
@@ -61,5 +57,5 @@ export function isUnknown({ shape }: Use): boolean {
 export function combined(form: "union" | "intersection", members: readonly Use[]): Use {
   if (members.length <= 1) return members[0] ?? bare(form === "union" ? NEVER : UNKNOWN);
   const mayBeEmpty = members[form === "union" ? "some" : "every"](({ shape }) => shape.mayBeEmpty);
-  return bare({ form, slots: members.map((member) => slotFor(member)), mayBeEmpty });
+  return bare({ form, slots: members.map((member) => ({ label: "", use: () => member })), mayBeEmpty });
 }

@@ -1,5 +1,6 @@
 import { isFields, isObject } from "../values";
 import type { RawSchema } from "./node";
+import { pointerKey } from "./pointer";
 
 /** The schemas around a spot that a reference may start from, innermost first. */
 export interface Scope {
@@ -106,21 +107,12 @@ function follow(pointer: string, start: Scope): Target | undefined {
   let scope = start;
   let key: string | undefined;
   for (const segment of pointer.split("/").slice(1)) {
-    key = percentDecoded(segment).replaceAll("~1", "/").replaceAll("~0", "~");
+    key = pointerKey(segment);
     raw = own(raw, key);
     if (raw === undefined) return undefined;
     if (isFields(raw)) scope = scopeInside(raw, scope);
   }
   return { raw, scope, name: DEFINITION_POINTER.test(pointer) ? key : undefined };
-}
-
-/** Generators often leave a `%` in a name unescaped. */
-function percentDecoded(segment: string): string {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
 }
 
 function own(holder: unknown, key: string): unknown {
