@@ -3,6 +3,7 @@ import type { SessionSnapshot } from "../durable/format";
 import type { Journal } from "../durable/journal";
 import type { Sessions } from "../durable/sessions";
 import { bundleOf } from "../pool/bundles";
+import { sleep } from "../pool/timers";
 import type { Reach, ReachFinder } from "../run/reach";
 import type { Run } from "../run/run";
 import { runError } from "../run/run-error";
@@ -128,7 +129,7 @@ export class Runner {
         if (session.expired) report.notes = [EXPIRED_NOTE];
         // Only a program that called no tool can safely run again, on the newer state.
         if (!report.conflicted || report.toolCalls?.length || performance.now() > giveUpAt) return report;
-        await Bun.sleep(Math.random() * MAX_RERUN_DELAY_MS);
+        await sleep(Math.random() * MAX_RERUN_DELAY_MS);
       }
     } finally {
       if (takesTurn) sessions.leave(id);

@@ -1,4 +1,5 @@
 import type { SQL } from "bun";
+import { sleep } from "../pool/timers";
 import { checkFormat, FORMAT_VERSION } from "./format";
 
 /** One dialect for both databases. Times are ms since 1970, which a double holds exactly. */
@@ -30,7 +31,7 @@ export async function onceUnlocked<Rows>(
     } catch (error) {
       const isLocked = String((error as { code?: string }).code).startsWith("SQLITE_BUSY");
       if (!isLocked || performance.now() > giveUpAt) throw error;
-      await Bun.sleep(pauseMs * Math.random());
+      await sleep(pauseMs * Math.random());
     }
   }
 }
@@ -43,7 +44,7 @@ async function despiteRaces(sql: SQL, statement: string): Promise<void> {
       return;
     } catch (error) {
       if (attempt === ATTEMPTS) throw error;
-      await Bun.sleep(attempt * 10);
+      await sleep(attempt * 10);
     }
   }
 }

@@ -57,12 +57,12 @@ function shownOf(parsed: unknown, sent: unknown, limits: Limits): { value: unkno
 }
 
 function addressesIn(value: unknown, limits: Limits): string {
-  const addresses = new Set<string>();
+  const addresses: string[] = [];
   encode(value, "input", limits, (part, uncopyable) => {
-    if (part instanceof URL) addresses.add(part.href);
+    if (part instanceof URL) addresses.push(part.href);
     return uncopyable === undefined ? undefined : { instead: null };
   });
-  return JSON.stringify([...addresses].sort());
+  return JSON.stringify(addresses.sort());
 }
 
 export function freezeInput(parsed: unknown, sent: unknown, limits: Limits): string {

@@ -1,4 +1,4 @@
-import { clearTimeout, setTimeout } from "../pool/timers";
+import { clearTimeout, clocksAreFaked, setTimeout } from "../pool/timers";
 
 /** A run's clock. It can be stopped while the run only waits for a person. */
 export class Deadline {
@@ -14,7 +14,11 @@ export class Deadline {
 
   /** True even while a busy event loop keeps the timer from firing. */
   get hasPassed(): boolean {
-    return this.#timer !== undefined && performance.now() - this.#startedAt > this.#remainingMs;
+    return (
+      this.#timer !== undefined &&
+      performance.now() - this.#startedAt > this.#remainingMs &&
+      !clocksAreFaked()
+    );
   }
 
   start(): void {

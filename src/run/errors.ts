@@ -89,11 +89,20 @@ export function rejectionOf(thrown: unknown): { message: string; text: string } 
     rejection.overLimit = thrown instanceof CodecError && thrown.overLimit;
     // Encoded one by one, so that a body which cannot cross does not take the status with it.
     for (const [key, value] of Object.entries(fields)) {
-      if (typeof encodeOrRefuse(value, FIELD_OPTIONS) === "string") rejection.fields[key] = value;
+      if (canCross(value)) rejection.fields[key] = value;
     }
     return { message: rejection.message, text: encode(rejection, "error", REJECTION_LIMITS) };
   } catch {
     return { message: rejection.message, text: JSON.stringify({ ...rejection, fields: {} }) };
+  }
+}
+
+function canCross(field: unknown): boolean {
+  try {
+    return typeof encodeOrRefuse(field, FIELD_OPTIONS) === "string";
+  } catch {
+    // It has a getter that throws.
+    return false;
   }
 }
 

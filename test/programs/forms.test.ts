@@ -318,6 +318,7 @@ describe.each(backends)("%s", (backend) => {
   test("a lone function runs beside a constant that builtins work out, and not beside a tool's", async () => {
     const lone = "\nasync function run() { return 1 }";
     expect(await resultOf(tool, `const since = new Date(Date.now() - 1).toISOString()${lone}`)).toBe(1);
+    expect(await resultOf(tool, `const A = { a: 1 }, KEYS = Object.keys(A)${lone}`)).toBe(1);
     for (const work of [
       "JSON.stringify(echo(1))",
       "Object.keys([1]).map((n) => echo(n))",

@@ -80,7 +80,11 @@ describe.each(backends)("a host on %s", (backend) => {
   }, 20_000);
 
   test("keeps real time under a test's fake timers", async () => {
-    const one = { description: "One.", tsSignature: "() => Promise<number>", handler: () => 1 };
+    const one = {
+      description: "One.",
+      tsSignature: "() => Promise<number>",
+      handler: () => jest.advanceTimersByTime(10_000) && 1,
+    };
     await using tool = codeModeTool({ backend, timeout: 1500, tools: { one } });
     jest.useFakeTimers();
     using _ = { [Symbol.dispose]: () => jest.useRealTimers() };

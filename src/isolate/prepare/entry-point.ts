@@ -149,11 +149,22 @@ function isInert(statement: Statement): boolean {
     Function() {},
     AwaitExpression: act,
     CallExpression(call, state, walk) {
-      if (!isBuiltin(call.callee) || call.arguments.some(mayBeCallback)) act();
+      if (
+        !isBuiltin(call.callee) ||
+        call.arguments.some(takesNoCallback(call.callee) ? isFunction : mayBeCallback)
+      )
+        act();
       for (const part of [call.callee, ...call.arguments]) walk(part, state);
     },
   });
   return !acts;
+}
+
+/** Such as `Object.keys` and `String`, but not a method of what they give. */
+function takesNoCallback(callee: AnyNode): boolean {
+  if (callee.type !== "MemberExpression") return true;
+  const isGroupBy = callee.property.type === "Identifier" && callee.property.name === "groupBy";
+  return callee.object.type === "Identifier" && !isGroupBy;
 }
 
 function mayBeCallback(node: AnyNode): boolean {
