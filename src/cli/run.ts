@@ -31,7 +31,7 @@ export async function run(args: string[]): Promise<number> {
   const configFile = values.config ?? positionals[1];
   const overrides = timeoutOption(values.timeout);
   const config = configFile === undefined ? NO_CONFIG : await readConfig(configFile, log);
-  const code = file === "-" ? await Bun.stdin.text() : await readText(file);
+  const code = await (file === "-" ? readText("stdin", Bun.stdin) : readText(file));
   const approve = values.yes ? () => true : terminalApprover(file !== "-" && process.stdin.isTTY);
 
   return withGateway(config, async (gateway) => {

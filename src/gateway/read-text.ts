@@ -8,9 +8,9 @@ const REASONS: Record<string, string> = {
 const UTF_16: Record<number, string> = { 254: "utf-16be", 255: "utf-16le" };
 
 /** A file's text, without its byte order mark. Throws an error that names the file. */
-export async function readText(file: string): Promise<string> {
+export async function readText(file: string, source = Bun.file(file)): Promise<string> {
   try {
-    const bytes = await Bun.file(file).bytes();
+    const bytes = await source.bytes();
     return new TextDecoder(UTF_16[bytes[0] ?? 0] as Bun.Encoding | undefined, { fatal: true }).decode(bytes);
   } catch (error) {
     const { code = "", message } = error as NodeJS.ErrnoException;

@@ -65,12 +65,20 @@ export class Secrets {
   }
 
   #add(value: string): void {
+    const basic = /^Basic +([\w+/=-]+)$/i.exec(value)?.[1];
+    if (basic) this.#addLogin(Buffer.from(basic, "base64").toString());
     // Logs are read a line at a time, and a server may quote a token without its scheme.
     const parts = [value, ...value.split(/\r?\n/), value.replace(SCHEME, "")];
     for (const part of parts.map((text) => text.trim().toWellFormed())) {
       const forms = [part, unescaped(part), encodeURIComponent(part), JSON.stringify(part).slice(1, -1)];
       if (unescaped(part).length >= MIN_NAMED_LENGTH) for (const form of forms) this.#values.add(form);
     }
+  }
+
+  #addLogin(login: string): void {
+    const [, user = "", password = ""] = /^([^:]*):(.*)/s.exec(login) ?? [];
+    this.#add(password);
+    if (!password || KEY_LIKE.test(user)) this.#add(user);
   }
 
   /** A server may quote the credential alone out of a longer text. */

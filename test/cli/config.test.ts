@@ -85,6 +85,10 @@ test.each([
   ['{"servers":{"a":{},"a":{}}}', ':1:20: "a" is given twice'],
   ["# Pets\nopenapi: 3.1.0", ": this is an OpenAPI document"],
   [{ openapi: "3.1.0", servers: [] }, ": this is an OpenAPI document"],
+  [
+    { servers: { a: { command: "a", needsAproval: true } } },
+    ': servers.a.needsAproval is not known. Write "needsApproval"',
+  ],
   [{ servers: [] }, ": servers must be an object of servers by name"],
   [{ servers: { a: "npx" } }, ": servers.a must be an object, such as"],
   [{ servers: { a: {} } }, ': servers.a needs "command", "url" or "openapi"'],
@@ -120,6 +124,26 @@ describe("variables", () => {
     ["$PATH ${1}", "$PATH ${1}"],
   ])("%s", (text, expected) => {
     expect(expand(text)).toBe(expected);
+  });
+
+  test("a value stays text in a command line and in a query", () => {
+    const entry = {
+      command: 'run ${workspaceFolder}/x "${workspaceFolder}"',
+      url: "http://a/?key=${workspaceFolder}",
+    };
+    const workspace = `/it's "a"+b&c#%2B`;
+    const { commandWords, url } = expandEntry(entry, { workspace, secrets: new Secrets(), warn() {} });
+    expect(commandWords).toEqual(["run", `${workspace}/x`, workspace]);
+    expect(new URL(url).searchParams.get("key")).toBe(`/it's "a"+b&c#+`);
+  });
+
+  test("one variable may be a whole command line", () => {
+    const scope = { workspace: "/", secrets: new Secrets(), warn() {} };
+    expect(expandEntry({ command: "${CODEMODE_UNSET:-npx -y a}" }, scope).commandWords).toEqual([
+      "npx",
+      "-y",
+      "a",
+    ]);
   });
 
   test("one that has no value is named", () => {

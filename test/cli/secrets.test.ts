@@ -28,6 +28,15 @@ test.each([
   expect(hide(entry, text)).toBe(text);
 });
 
+test.each(["sk-live-123:", "jo:sk-live-123"])(
+  "the credential inside a Basic header of %j is hidden",
+  (login) => {
+    expect(hide({ headers: { Authorization: `Basic ${btoa(login)}` } }, "bad sk-live-123")).toBe(
+      "bad [hidden]",
+    );
+  },
+);
+
 test("long values are read in linear time", () => {
   const rows = Array.from({ length: 5000 }, (_, n) => ({ key: `key${n}`, value: "v" }));
   const start = performance.now();

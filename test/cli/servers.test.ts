@@ -241,6 +241,29 @@ test("an OpenAPI document, from a file or a URL, is a namespace", async () => {
   expect(result).toEqual(Array(3).fill({ key: "k" }));
 });
 
+test("a document by URL is decoded by its charset, and one with no operations is reported", async () => {
+  const item = { get: { operationId: "café" } };
+  const document = (paths) => Buffer.from(JSON.stringify({ openapi: "3.1.0", paths }), "latin1");
+  const headers = { "content-type": "application/json; charset=iso-8859-1" };
+  using docs = listen(
+    ({ url }) => new Response(document(url.endsWith("none") ? {} : { "/a": item }), { headers }),
+  );
+  const twice = write(
+    { openapi: "3.1.0", paths: { "/a": item, "/b": item, "/c": { get: {} } } },
+    "twice.json",
+  );
+  const { result, stderr } = await run(
+    {
+      a: { openapi: docs.url },
+      b: { openapi: twice, baseUrl: docs.url, disabledTools: ["café"] },
+      c: { openapi: `${docs.url}none` },
+    },
+    "return [Object.keys(a), Object.keys(b)]",
+  );
+  expect(result).toEqual([["café"], ["get_c"]]);
+  expect(stderr).toContain("mcpServers.c did not start: its document has no operations");
+});
+
 test("an OpenAPI document that is too large is refused", async () => {
   const bomb = Bun.gzipSync(new Uint8Array(128 * 2 ** 20 + 1));
   using docs = listen(() => new Response(bomb, { headers: { "content-encoding": "gzip" } }));

@@ -241,3 +241,12 @@ describe("requests", () => {
     await expect(tool.execute({ body: doubling })).rejects.toThrow("over the limit");
   });
 });
+
+test.each([
+  [["application/json-patch+json", "application/merge-patch+json"], { type: "object" }],
+  [["application/json", "multipart/form-data"], { properties: { a: { type: "string", format: "binary" } } }],
+])("of %j, the type that can carry the schema is sent", async (types, schema) => {
+  const content = Object.fromEntries(types.map((type) => [type, { schema }]));
+  await toolFor(api, "patch /x", { requestBody: { content } }).execute({ body: { a: "b" } });
+  expect(api.last.headers["content-type"]).toStartWith(types[1]);
+});

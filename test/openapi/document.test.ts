@@ -152,3 +152,23 @@ describe("choosing operations", () => {
     expect(api.requests).toEqual([]);
   });
 });
+
+test("an operation is followed through its $ref, or else reported", () => {
+  const paths = {
+    "/a": { post: { $ref: "#/x-create" }, put: { $ref: "put.yaml" }, patch: { requestBody: { $ref: null } } },
+  };
+  const tools = openApiTools(documentOf(paths, { "x-create": { operationId: "create" } }), {
+    baseUrl: "http://127.0.0.1",
+  });
+  expect(Object.keys(tools)).toEqual(["create"]);
+  expect(unsupportedOperations(tools).map(({ reason }) => reason)).toEqual([
+    expect.stringContaining("bundle the document"),
+    expect.stringContaining("needs quotes"),
+  ]);
+});
+
+test("needsApproval marks every operation with a repeated id", () => {
+  const item = { delete: { operationId: "remove" } };
+  const options = { baseUrl: "http://127.0.0.1", needsApproval: ["remove"] };
+  expect(openApiTools(documentOf({ "/a": item, "/b": item }), options).remove_2.needsApproval).toBe(true);
+});

@@ -234,3 +234,18 @@ test("a list inside an exploded object repeats its key", async () => {
   await tool.execute({ filter: { tag: ["a", "b c"], page: 1 } });
   expect(api.last.target).toBe("/x?tag=a&tag=b%20c&page=1");
 });
+
+test("a query parameter that the path spells out too is asked for and sent once", async () => {
+  const tool = toolFor(api, "get /x?q={q}&v=1", { parameters: [param("query", "q")] });
+  await tool.execute({ q: "a" });
+  expect(api.last.target).toBe("/x?v=1&q=a");
+});
+
+test("yes and no are read as flags", async () => {
+  const tool = toolFor(api, "get /x", {
+    parameters: [param("query", "v", { explode: "no", required: "yes" })],
+  });
+  await tool.execute({ v: ["a", "b"] });
+  expect(api.last.target).toBe("/x?v=a,b");
+  expect(() => tool.parse({})).toThrow("input.v");
+});

@@ -24,7 +24,7 @@ test.each([
   [{ ...string, nullable: true }, ["a", null], [1]],
   [{ ...string, enum: [1.0, 1.1] }, ["1.0", "1.10"], [1]],
   [{ ...string, "x-nullable": true }, ["a", null], [1]],
-  [{ ...string, enum: [1, "all", true] }, ["1", "all", "true"], [1, "2"]],
+  [{ ...string, enum: [1.1, "all", true] }, ["1.10", "all", "True"], [1]],
   [{ ...string, format: "date-time" }, ["2030-01-31T09:00:00", "2030-01-31T09:00:00Z"], ["soon"]],
   [{ ...string, enum: ["a"], nullable: true }, ["a", null], ["b"]],
   [{ allOf: [ref("Id")], nullable: true }, [1, null], ["a"]],

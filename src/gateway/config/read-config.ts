@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import type { Static, TObject } from "@sinclair/typebox";
 import { Errors, ValueErrorType } from "@sinclair/typebox/errors";
+import leven from "leven";
 import { resolveSettings } from "../../code-mode/settings";
 import { type Fields, isFields } from "../../tools/values";
 import { readText } from "../read-text";
@@ -100,7 +101,8 @@ function checkedEntry(value: unknown, place: string, warn: (line: string) => voi
   for (const field of Object.keys(entry)) {
     if (Object.hasOwn(Entry.properties, field) || EDITOR_FIELDS.has(field)) continue;
     // Ignoring this slip would run tools unasked.
-    if (/approval/i.test(field)) throw new Error(`${place}.${field} is not known. Write "needsApproval".`);
+    if (/approval/i.test(field) || leven(field, "needsApproval") <= 2)
+      throw new Error(`${place}.${field} is not known. Write "needsApproval".`);
     warn(`${place}.${field} is not known, and is ignored.`);
   }
   return entry;

@@ -19,14 +19,47 @@ interface Scope {
   warn(problem: string): void;
 }
 
+export interface ExpandedEntry extends Entry {
+  /** `command` as a whole line, which Cursor allows. */
+  commandWords: string[];
+}
+
+const VARIABLE = /\$\{([^{}]*)\}/g;
+const URL_FIELDS = ["url", "baseUrl", "openapi"];
+const ENDS_IN_QUERY_VALUE = /\?(?:.*&)?[^&=]*=[^&]*$/s;
+
 /** Fills in the variables of VS Code, Cursor and Claude Code. A value that is put in is not read again. */
-export function expandEntry(entry: Entry, scope: Scope): Entry {
+export function expandEntry(entry: Entry, scope: Scope): ExpandedEntry {
+  const values = new Map<string, string | undefined>();
+  const expand = (text: string, field: string): string =>
+    text.replace(VARIABLE, (whole, name: string, at: number) => {
+      const value = values.getOrInsertComputed(name, () => lookUp(name, field, scope)) ?? whole;
+      return URL_FIELDS.includes(field) && ENDS_IN_QUERY_VALUE.test(text.slice(0, at))
+        ? queryValue(value)
+        : value;
+    });
   const { command, args, env, envFile, cwd, url, headers, openapi, baseUrl } = entry;
   const expanded = mapStrings(
     { command, args, env, envFile, cwd, url, headers, openapi, baseUrl },
-    (text, field) => text.replace(/\$\{([^{}]*)\}/g, (whole, name) => lookUp(name, field, scope) ?? whole),
-  );
-  return { ...entry, ...(expanded as Entry) };
+    expand,
+  ) as Entry;
+  // One variable may stand for the whole line.
+  const isLoneVariable = command?.match(VARIABLE)?.[0] === command;
+  const commandWords = isLoneVariable
+    ? wordsOf(expanded.command ?? "")
+    : wordsOf(command ?? "").map((word) => expand(word, "command"));
+  return { ...entry, ...expanded, commandWords };
+}
+
+/** An escape stays, since a key is often kept as it stands in a URL. */
+function queryValue(text: string): string {
+  return encodeURIComponent(text.toWellFormed()).replace(/%25(?=[\dA-F]{2})/gi, "%");
+}
+
+/** Splits at spaces outside quotes and variables. No shell reads the line, so nothing else in it is special. */
+function wordsOf(line: string): string[] {
+  const words = line.match(/(?:"[^"]*"|'[^']*'|\$\{[^{}]*\}|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }
 
 /** Gives nothing for text that is no editor's variable, such as a shell's `${1}`. */

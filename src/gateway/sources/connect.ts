@@ -8,7 +8,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { NO_TIMEOUT } from "../../sources/mcp/client";
-import type { Entry } from "../config/schema";
+import type { ExpandedEntry } from "../config/variables";
 import { IDENTITY } from "../identity";
 import { launch } from "./launch";
 import type { ProcessTransport } from "./process-transport";
@@ -19,7 +19,7 @@ const SSE_STATUSES = [400, 404, 405];
 
 export function connectToProcess(
   started: ProcessTransport,
-  entry: Entry,
+  entry: ExpandedEntry,
   context: SourceContext,
 ): Promise<Client> {
   const attempt = async (transport: ProcessTransport, mode: "legacy" | "auto") => {
@@ -38,7 +38,7 @@ export function connectToProcess(
   });
 }
 
-export async function connectToUrl(entry: Entry, context: SourceContext): Promise<Client> {
+export async function connectToUrl(entry: ExpandedEntry, context: SourceContext): Promise<Client> {
   const url = httpUrl(entry.url ?? "", "url");
   const options = { requestInit: { headers: new Headers(textValues(entry.headers)) } };
   const over = (transport: Transport, mode: "legacy" | "auto") => {

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { parseEnv } from "node:util";
-import type { Entry } from "../config/schema";
+import type { ExpandedEntry } from "../config/variables";
 import { readText } from "../read-text";
 import { ProcessTransport } from "./process-transport";
 import { resolvePath, type SourceContext } from "./source";
@@ -9,7 +9,7 @@ import { resolvePath, type SourceContext } from "./source";
 const INHERITED = ["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
 
 /** Starts an entry's command, to end with the gateway. */
-export async function launch(entry: Entry, context: SourceContext): Promise<ProcessTransport> {
+export async function launch(entry: ExpandedEntry, context: SourceContext): Promise<ProcessTransport> {
   const { command = "", args = [], envFile } = entry;
   const pathOf = (path: string) => resolvePath(context.workspace, path);
   const cwd = pathOf(entry.cwd ?? ".");
@@ -32,8 +32,7 @@ export async function launch(entry: Entry, context: SourceContext): Promise<Proc
 
   const find = (name: string) =>
     Bun.which(name.includes("/") ? resolvePath(cwd, name) : name, { PATH: env.PATH ?? "", cwd });
-  // Cursor takes a whole command line here.
-  const [program = "", ...leading] = find(command) ? [command] : wordsOf(command);
+  const [program = "", ...leading] = find(command) ? [command] : entry.commandWords;
   const found = find(program);
   if (!found) throw new Error(`command ${JSON.stringify(program)} was not found, or is not executable.`);
   context.secrets.addEntry({ args: leading });
@@ -46,10 +45,4 @@ export async function launch(entry: Entry, context: SourceContext): Promise<Proc
   });
   context.onClose(() => transport.close());
   return transport;
-}
-
-/** Splits at spaces outside quotes. No shell reads the line, so nothing else in it is special. */
-function wordsOf(line: string): string[] {
-  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }

@@ -2,7 +2,7 @@ import { type Client, SdkHttpError, SseError, type StandardSchemaV1 } from "@mod
 import { untilAborted } from "../../run/until-aborted";
 import type { McpClient } from "../../sources/mcp/client";
 import { type McpTool, mcpTools } from "../../sources/mcp/mcp-tools";
-import type { Entry } from "../config/schema";
+import type { ExpandedEntry } from "../config/variables";
 import { connectToProcess, connectToUrl } from "./connect";
 import type { ProcessTransport } from "./process-transport";
 import type { SourceContext } from "./source";
@@ -11,7 +11,7 @@ type CallParameters = Parameters<Client["callTool"]>;
 
 /** The tools of the process that was `started` for an entry, or else of the entry's URL. */
 export async function mcpSource(
-  entry: Entry,
+  entry: ExpandedEntry,
   context: SourceContext,
   started: ProcessTransport | undefined,
 ): Promise<Record<string, McpTool>> {
@@ -51,7 +51,7 @@ function isUnknownSession(error: unknown, client: Client): boolean {
   return error.status === 404 || (error.status === 400 && /session|not initialized/i.test(error.message));
 }
 
-async function withSessionRenewal(entry: Entry, context: SourceContext): Promise<McpClient> {
+async function withSessionRenewal(entry: ExpandedEntry, context: SourceContext): Promise<McpClient> {
   let client = await open(context.signal);
   let renewal: Promise<void> | undefined;
 

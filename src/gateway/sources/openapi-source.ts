@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
-import { openApiTools, unsupportedOperations } from "../../sources/openapi";
-import { readAtMost } from "../../sources/openapi/reply";
+import { type OperationInfo, openApiTools, unsupportedOperations } from "../../sources/openapi";
+import { decodeBody, readAtMost } from "../../sources/openapi/reply";
 import { send } from "../../sources/openapi/send";
 import type { SchemaTool } from "../../tools/types";
 import type { Entry } from "../config/schema";
@@ -8,12 +8,14 @@ import { readText } from "../read-text";
 import { httpUrl, resolvePath, type SourceContext, textValues } from "./source";
 
 const MAX_DOCUMENT_MB = 128;
+const NO_OPERATIONS =
+  "its document has no operations. They go under a top-level `paths`, in the same file, indented with plain spaces.";
 
 export async function openApiSource(
   entry: Entry,
   context: SourceContext,
 ): Promise<Record<string, SchemaTool>> {
-  const { openapi = "", baseUrl, needsApproval } = entry;
+  const { openapi = "", baseUrl, needsApproval, disabledTools = [] } = entry;
   const headers = textValues(entry.headers);
   const location = openapi.startsWith("file:") ? fileURLToPath(openapi) : openapi;
   const documentUrl = URL.canParse(location) ? httpUrl(location, "openapi") : undefined;
@@ -22,10 +24,13 @@ export async function openApiSource(
   const text = documentUrl
     ? await download(documentUrl, isOnApiOrigin ? headers : undefined, context.signal)
     : await readText(resolvePath(context.workspace, location));
-  const tools = openApiTools(text, { baseUrl, documentUrl, headers, needsApproval });
-  for (const { method, path, reason } of unsupportedOperations(tools)) {
-    context.log(`${method} ${path} is left out. ${reason}`);
-  }
+  // Disabling goes by name, which only the first operation with a repeated id has.
+  const include = ({ name, operationId }: OperationInfo) =>
+    name === operationId || !disabledTools.includes(operationId);
+  const tools = openApiTools(text, { baseUrl, documentUrl, headers, needsApproval, include });
+  const unsupported = unsupportedOperations(tools);
+  for (const { method, path, reason } of unsupported) context.log(`${method} ${path} is left out. ${reason}`);
+  if (unsupported.length + Object.keys(tools).length === 0) throw new Error(NO_OPERATIONS);
   return tools;
 }
 
@@ -35,5 +40,5 @@ async function download(url: URL, headers: Record<string, string> | undefined, s
   if (!response.ok) throw new Error(`${url.origin} answered with HTTP ${response.status} for the document.`);
   const { bytes, isWhole } = await readAtMost(response, MAX_DOCUMENT_MB * 2 ** 20);
   if (!isWhole) throw new Error(`The document at ${url.origin} is over the limit of ${MAX_DOCUMENT_MB} MB.`);
-  return new TextDecoder().decode(bytes);
+  return decodeBody(bytes, response.headers.get("content-type") ?? "");
 }

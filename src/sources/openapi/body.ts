@@ -1,7 +1,7 @@
 import { type Fields, isFields } from "../../tools/values";
 import { stringifyJson } from "../json";
 import { isBinary, TEXT_OR_BYTES } from "./dialect";
-import { fieldsOf, propertiesOf, textOf, typesOf } from "./document";
+import { fieldsOf, isOn, propertiesOf, textOf, typesOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { checkFieldKeys, declaredType, fieldText } from "./form-field";
 import { holdsJson, kindOf, type MediaKind, preferred } from "./media";
@@ -36,8 +36,10 @@ export interface EncodedBody {
 export function bodyOf({ method, fields }: Operation, references: References): RequestBody | undefined {
   const body = references.resolve(fields.requestBody);
   const content = fieldsOf(body.content);
-  const declared = preferred(Object.keys(content));
-  const required = body.required === true;
+  const declared =
+    preferred(Object.keys(content).filter((type) => canCarry(type, content, references))) ??
+    preferred(Object.keys(content));
+  const required = isOn(body.required);
   if (declared === undefined) return undefined;
   if (method === "GET" || method === "HEAD") {
     if (required) throw new UnsupportedError(`It needs a body, which fetch cannot send with ${method}.`);
@@ -80,6 +82,15 @@ export function bodyOf({ method, fields }: Operation, references: References): R
     possibleFiles: namesWhere((variants) => variants.some(isFile)),
     untyped: namesWhere((variants) => !variants.some(isPlain)),
   };
+}
+
+/** Documents list one schema under several types. A JSON Patch is a list, and JSON holds no file. */
+function canCarry(mediaType: string, content: Fields, references: References): boolean {
+  const parts = references.parts(fieldsOf(content[mediaType]).schema);
+  if (mediaType.includes("json-patch")) return !parts.flatMap(typesOf).includes("object");
+  if (kindOf(mediaType) !== "json" || !Object.keys(content).some((type) => kindOf(type) === "multipart"))
+    return true;
+  return ![...propertiesOf(parts).values()].some((field) => itemVariants(field, references).some(isFile));
 }
 
 /** What describes one part of a multipart form: the field's schemas, and those of its items. */

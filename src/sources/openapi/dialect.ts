@@ -1,5 +1,6 @@
 import type { JsonSchema } from "../../tools/types";
 import type { Fields } from "../../tools/values";
+import { isOn, listOf, textOf } from "./document";
 
 export const BYTES: JsonSchema = { type: "Uint8Array" };
 export const TEXT_OR_BYTES: JsonSchema = { anyOf: [{ type: "string" }, BYTES] };
@@ -43,7 +44,7 @@ export function withModernBounds(schema: JsonSchema): JsonSchema {
 
 /** Applies 3.0's `nullable` as authors mean it: beside a `$ref`, an `enum` or a combination too. */
 export function withNull(schema: JsonSchema, declared: Fields): JsonSchema {
-  if (declared.nullable !== true && declared["x-nullable"] !== true) return schema;
+  if (!isOn(declared.nullable) && !isOn(declared["x-nullable"])) return schema;
   if (["$ref", "allOf", "anyOf", "oneOf", "const"].some((keyword) => keyword in schema)) {
     const { description, ...rest } = schema;
     return { anyOf: [rest, { type: "null" }], ...(description ? { description } : {}) };
@@ -53,10 +54,11 @@ export function withNull(schema: JsonSchema, declared: Fields): JsonSchema {
   return schema;
 }
 
-/** YAML reads a number in `enum: [all, 1]`, though the type says text. With no text at all, it is only a hint. */
+/** YAML reads `1.10` in a string's `enum` as a number. Its spelling is lost, so the list is only a hint. */
 export function withTextMembers(schema: JsonSchema): JsonSchema {
-  if (schema.type !== "string" || !Array.isArray(schema.enum)) return schema;
-  if (schema.enum.some((member) => typeof member === "string"))
-    schema.enum = schema.enum.map((member) => (typeof member === "object" ? member : String(member)));
-  return schema;
+  const members = schema.type === "string" ? listOf(schema.enum) : [];
+  const isText = (member: unknown) => typeof member === "string";
+  if (!members.some(isText) || members.every((member) => member === null || isText(member))) return schema;
+  const { enum: _, ...rest } = schema;
+  return { ...rest, description: `${textOf(schema.description)} Such as: ${members.join(", ")}.`.trim() };
 }

@@ -5,6 +5,9 @@ import { lineOfFault } from "./syntax-line";
 export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown): string => (typeof value === "string" ? value.trim() : "");
+/** Authors write `yes` and `"true"` too, which arrive as text. */
+export const isOn = (value: unknown): boolean =>
+  value === true || (typeof value === "string" && /^(true|yes|on)$/i.test(value));
 export const typesOf = ({ type }: Fields): unknown[] => (type === undefined ? [] : [type].flat());
 
 /** Reads an OpenAPI document from JSON or YAML text. */

@@ -1,6 +1,6 @@
 import type { JsonSchema } from "../../tools/types";
 import type { RequestBody } from "./body";
-import { textOf } from "./document";
+import { isOn, textOf } from "./document";
 import type { Parameter } from "./parameters";
 import type { SchemaConverter } from "./schemas";
 
@@ -13,7 +13,7 @@ export function inputSchemaOf(
   const properties = parameters.map(({ key, name, place, schema, fields }): [string, JsonSchema] => {
     const origin = key === name ? "" : `The ${place} parameter "${name}".`;
     const converted = described(schemas.convert(schema), origin, textOf(fields.description));
-    return [key, fields.deprecated === true ? { ...converted, deprecated: true } : converted];
+    return [key, isOn(fields.deprecated) ? { ...converted, deprecated: true } : converted];
   });
   if (body) properties.push(["body", described(schemas.convert(body.schema), "", body.description)]);
 

@@ -6,7 +6,8 @@ import { Credentials } from "./credentials";
 import { checkedDocument, parseOpenApi } from "./document";
 import { UnsupportedError } from "./errors";
 import { type Api, toolOf } from "./operation-tool";
-import { operationsOf } from "./operations";
+import { type Operation, operationsOf } from "./operations";
+import { withoutRepeatedQuery } from "./parameters";
 import { References } from "./references";
 import { SchemaConverter } from "./schemas";
 import { checkedBaseUrl, checkVariables, NoServerError, serverOf } from "./servers";
@@ -48,7 +49,7 @@ export function openApiTools(spec: unknown, options: OpenApiOptions = {}): Recor
 
   const operations = operationsOf(document, references);
   if (!baseUrl && options.serverVariables) checkVariables(operations, document, options.serverVariables);
-  const needsApproval = approvalsFor(operations, options.needsApproval);
+  const needsApproval = approvalsFor(operations, withNamesakes(options.needsApproval, operations));
   const tools: [string, SchemaTool][] = [];
   const unsupported: UnsupportedOperation[] = [];
   let noServer: NoServerError | undefined;
@@ -57,7 +58,10 @@ export function openApiTools(spec: unknown, options: OpenApiOptions = {}): Recor
     try {
       if (fault) throw new UnsupportedError(fault);
       const server = baseUrl ?? serverOf(operation, document, options);
-      tools.push([name, toolOf(operation, server, api, needsApproval(operation))]);
+      tools.push([
+        name,
+        toolOf(withoutRepeatedQuery(operation, references), server, api, needsApproval(operation)),
+      ]);
     } catch (error) {
       if (!(error instanceof UnsupportedError)) throw error;
       if (error instanceof NoServerError) noServer ??= error;
@@ -68,6 +72,15 @@ export function openApiTools(spec: unknown, options: OpenApiOptions = {}): Recor
   const namespace = Object.fromEntries(tools);
   unsupportedIn.set(namespace, unsupported);
   return namespace;
+}
+
+/** Naming a repeated `operationId` marks every operation that has it. */
+function withNamesakes(rule: OpenApiOptions["needsApproval"], operations: Operation[]): typeof rule {
+  if (!Array.isArray(rule)) return rule;
+  return [
+    ...rule,
+    ...operations.filter(({ operationId }) => rule.includes(operationId)).map(({ name }) => name),
+  ];
 }
 
 /** The operations that `openApiTools` left out of this namespace, each with its reason. */

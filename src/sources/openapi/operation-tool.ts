@@ -7,7 +7,7 @@ import { plainCopy } from "../plain-copy";
 import { checkSendable } from "../sendable";
 import { bodyOf } from "./body";
 import type { Credentials } from "./credentials";
-import { textOf } from "./document";
+import { isOn, textOf } from "./document";
 import { expectedReply } from "./expected-reply";
 import { inputSchemaOf } from "./input-schema";
 import { checkExact, isExactIn, isIntegerAt, standInsFor } from "./integers";
@@ -105,5 +105,5 @@ function descriptionOf({ method, path, fields, item }: Operation): string {
   const details = textOf(fields.description);
   const own = details.startsWith(summary) ? details : `${summary}\n${details}`.trim();
   const text = own || textOf(item.summary) || textOf(item.description) || `${method} ${path}`;
-  return fields.deprecated === true ? `Deprecated. ${text}` : text;
+  return isOn(fields.deprecated) ? `Deprecated. ${text}` : text;
 }

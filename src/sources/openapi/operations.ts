@@ -16,7 +16,7 @@ export interface Operation extends OperationInfo {
   readonly fault: string | undefined;
 }
 
-type Unnamed = Omit<Operation, "name" | "tags" | "annotations">;
+type Unnamed = Omit<Operation, "name" | "operationId" | "tags" | "annotations">;
 
 /** Every operation in the document, in its order, each under a name of its own. */
 export function operationsOf(document: Fields, references: References): Operation[] {
@@ -44,7 +44,17 @@ function operationsAt(path: string, pathItem: unknown, references: References): 
     .filter(([key]) => METHODS.has(key.toLowerCase()))
     .map(([key, operation]) => {
       const method = key.toUpperCase();
-      return { method, path, fields: fieldsOf(operation), item, fault: faultOf(method, path, operation) };
+      try {
+        return {
+          method,
+          path,
+          fields: references.resolve(operation),
+          item,
+          fault: faultOf(method, path, operation),
+        };
+      } catch (error) {
+        return { method, path, fields: {}, item, fault: (error as UnsupportedError).message };
+      }
     });
 }
 
@@ -66,7 +76,13 @@ function named(operations: Unnamed[]): Operation[] {
     const name = unique(base, (name) => taken.has(name) || (name !== id && ids.has(name)));
     taken.add(name);
     const tags = listOf(operation.fields.tags).map(String);
-    return { ...operation, name, tags, annotations: { readOnlyHint: READ_ONLY.has(operation.method) } };
+    return {
+      ...operation,
+      name,
+      operationId: id,
+      tags,
+      annotations: { readOnlyHint: READ_ONLY.has(operation.method) },
+    };
   });
 }
 

@@ -1,5 +1,5 @@
 import type { Fields } from "../../tools/values";
-import { fieldsOf, listOf, propertiesOf, textOf } from "./document";
+import { fieldsOf, isOn, listOf, propertiesOf, textOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { kindOf } from "./media";
 import type { Operation } from "./operations";
@@ -29,6 +29,20 @@ export interface Parameter extends Serialization {
   /** Whether its schema is an object that lists this key. */
   lists(key: string): boolean;
   readonly fields: Fields;
+}
+
+/** Some paths spell out a query parameter, as `/search?q={q}`, that is declared as one too. */
+export function withoutRepeatedQuery(operation: Operation, references: References): Operation {
+  const { path, item, fields } = operation;
+  if (!path.includes("?")) return operation;
+  const declared = [...listOf(item.parameters), ...listOf(fields.parameters)].map((entry) =>
+    references.resolve(entry),
+  );
+  const isDeclared = (name: string) => declared.some((each) => each.in === "query" && each.name === name);
+  const left = path.replace(/(?<=[?&])([^=&?]+)=\{[^{}]+\}(?:&|$)/g, (pair, name) =>
+    isDeclared(name) ? "" : pair,
+  );
+  return { ...operation, path: left.replace(/[?&]$/, "") };
 }
 
 export function parametersOf(operation: Operation, references: References, hasBody: boolean): Parameter[] {
@@ -83,7 +97,7 @@ function parameterOf(fields: Fields, name: string, key: string, references: Refe
     allowReserved: serialization.allowReserved && place === "query" && !fields.content,
     key,
     place,
-    required: place === "path" || fields.required === true,
+    required: place === "path" || isOn(fields.required),
     isJson: kindOf(mediaType) === "json",
     schema: fields.schema ?? fieldsOf(media).schema,
     lists: (key) => propertiesOf(references.parts(fields.schema)).has(key),

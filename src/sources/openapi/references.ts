@@ -42,6 +42,8 @@ export class References {
       seen.add($ref);
       node = { ...target, ...siblings };
     }
+    if (node.$ref === null)
+      throw new UnsupportedError("A $ref is empty. In YAML, one that starts with # needs quotes.");
     return node;
   }
 

@@ -37,7 +37,7 @@ export async function readReply(
   const expected = accept?.split(",")[0] ?? "application/octet-stream";
   const contentType = response.headers.get("content-type") ?? expected;
   if (!response.ok) {
-    const received = decode(bytes, contentType);
+    const received = decodeBody(bytes, contentType);
     const text = isWhole ? received : cutShort(received);
     throw new HttpError(label, response.status, text, jsonOr(text, text));
   }
@@ -54,7 +54,7 @@ export async function readReply(
   const isText = kind === "json" || (isLabelledText && !meansBytes);
   const mayBeJson = meansJson && UNTOLD_TYPES.has(essence);
   if (!isText && !mayBeJson) return bytes;
-  const text = decode(bytes, contentType);
+  const text = decodeBody(bytes, contentType);
   const unparsed = isText ? text : bytes;
   return kind === "json" || (mayBeJson && meansJson(text)) ? jsonOr(text, unparsed) : unparsed;
 }
@@ -64,7 +64,7 @@ function claimsText(contentType: string): boolean {
 }
 
 /** Servers name charsets that do not exist, such as `utf8mb4`, and mean UTF-8. */
-function decode(bytes: Uint8Array, contentType: string): string {
+export function decodeBody(bytes: Uint8Array, contentType: string): string {
   const charset =
     MARKED_CHARSETS[bytes.subarray(0, 2).toHex()] ?? /charset="?([^";]+)/i.exec(contentType)?.[1];
   try {

@@ -4,7 +4,7 @@ import { pointerKey } from "../../tools/schema/pointer";
 import type { JsonSchema } from "../../tools/types";
 import { type Fields, isFields } from "../../tools/values";
 import { isBinary, UPLOAD, withModernBounds, withNull, withTextMembers } from "./dialect";
-import { fieldsOf, listOf, propertiesOf } from "./document";
+import { fieldsOf, isOn, listOf, propertiesOf } from "./document";
 import { isRounded } from "./integers";
 import type { References } from "./references";
 
@@ -130,7 +130,7 @@ export class SchemaConverter {
   /** A `readOnly` property is not sent, and a `writeOnly` one does not come back. */
   #isHidden(property: unknown): boolean {
     const keyword = this.#isRequest ? "readOnly" : "writeOnly";
-    return this.#references.parts(property).some((part) => part[keyword] === true);
+    return this.#references.parts(property).some((part) => isOn(part[keyword]));
   }
 
   /** A property's default is never filled in, so it must not make a required one look optional. */

@@ -1,5 +1,6 @@
 import { type Fields, isFields } from "../../tools/values";
 import { stringifyJson } from "../json";
+import { isOn } from "./document";
 
 /** How one named value is written, in the specification's words. */
 export interface Serialization {
@@ -16,8 +17,8 @@ const DELIMITERS: Record<string, string> = { spaceDelimited: " ", pipeDelimited:
 
 export function serializationOf(name: string, fields: Fields, defaultStyle: string): Serialization {
   const style = String(fields.style ?? defaultStyle);
-  const explode = typeof fields.explode === "boolean" ? fields.explode : style === "form";
-  return { name, style, explode, allowReserved: fields.allowReserved === true };
+  const explode = isOn(fields.explode ?? style === "form");
+  return { name, style, explode, allowReserved: isOn(fields.allowReserved) };
 }
 
 /** A form's field goes by its style if its encoding has one of these, and else by its content type. */

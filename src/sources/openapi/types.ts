@@ -6,6 +6,8 @@ export type HeaderValues = Record<string, string | undefined> | Headers;
 export interface OperationInfo {
   /** The tool's key in the namespace. */
   readonly name: string;
+  /** Empty if it has none. Where a document repeats one, the later tools' names get a number. */
+  readonly operationId: string;
   /** In capitals. */
   readonly method: string;
   readonly path: string;
