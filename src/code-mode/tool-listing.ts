@@ -1,10 +1,14 @@
 import { checkNames } from "../search/checks";
 import { decideDeferredTools, TOOL_SEARCH_NAME } from "../search/deferral";
-import { declareTools } from "../tools/declarations";
 import { once } from "../tools/lazy";
 import type { CatalogEntry } from "../tools/types";
-import { guestSearchEntry } from "./guest-search";
 import type { CodeModeOptions } from "./types";
+
+/** A first run needs neither of these, unless its tools are deferred. */
+const lazily = {
+  declarations: () => require("../tools/declarations") as typeof import("../tools/declarations"),
+  search: () => require("./guest-search") as typeof import("./guest-search"),
+};
 
 export interface ToolListing {
   /** Every tool that a program may call. */
@@ -42,12 +46,12 @@ export function listTools(
   const declared = entries.filter(({ name }) => core.has(name));
   const deferred = entries.filter(({ name }) => hidden.has(name));
   const allowed = entries.filter(({ name }) => core.has(name) || hidden.has(name));
-  const declarations = once(() => declareTools(declared, { types: options.types }));
+  const declarations = once(() => lazily.declarations().declareTools(declared, { types: options.types }));
   if (mode === "all" || declared.some(({ name }) => name === TOOL_SEARCH_NAME)) {
     return { callable: allowed, declarations, deferred };
   }
   // Types are named in the order of printing, so the prompt's come first, or a search could change it.
-  const search = guestSearchEntry(allowed, options, declarations);
+  const search = lazily.search().guestSearchEntry(allowed, options, declarations);
   declared.push(search);
   return { callable: [...allowed, search], declarations, deferred, search };
 }

@@ -1,5 +1,7 @@
+import { once } from "./lazy";
 import type { JsonSchema } from "./types";
-import { zodJsonSchema } from "./zod";
+
+const loadZod = once((): typeof import("./zod") => require("./zod"));
 
 export interface StandardIssue {
   readonly message: string;
@@ -39,7 +41,9 @@ export function toJsonSchema(schema: object, side: "input" | "output"): JsonSche
   const convert = (part: StandardSchema, libraryOptions: Record<string, unknown>) =>
     part["~standard"].jsonSchema?.[side]({ target: "draft-2020-12", libraryOptions }) ?? {};
   try {
-    return schema["~standard"].vendor === "zod" ? zodJsonSchema(schema, convert) : convert(schema, {});
+    return schema["~standard"].vendor === "zod"
+      ? loadZod().zodJsonSchema(schema, convert)
+      : convert(schema, {});
   } catch {
     // The library still validates. Only the printed type is lost, and no other tool is affected.
     return side === "input" ? { type: "object" } : {};
