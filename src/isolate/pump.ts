@@ -114,8 +114,7 @@ export class Pump {
     const litter = new Litter();
     for (let runs = 1; ; runs++) {
       await this.#serveRun();
-      const runMs = performance.now() - this.#run.startedAt;
-      const verdict = cap.judge(runMs, this.#run.extraBytes);
+      const verdict = cap.judge(performance.now() - this.#run.startedAt, this.#run.extraBytes);
       if (verdict === "over") this.#link.send(Op.Failed, Failure.memory);
       const recycles = runs % recycleAfter === 0;
       const spent = verdict !== "fine" || (recycles && !engine.recycle);
@@ -123,8 +122,7 @@ export class Pump {
       if (spent) return;
       const { hurried } = this.#run;
       if (!hurried) this.#link.letHostFinish();
-      litter.add(runMs);
-      const collects = !recycles && litter.isDue(hurried);
+      const collects = !recycles && litter.isDueAfterRun(hurried);
       this.#renewContext(engine, recycles ? engine.recycle : collects ? engine.collect : undefined);
       if (recycles || collects) litter.clear();
       if (collects && !hurried) litter.collected(!this.#link.hasMessage);
