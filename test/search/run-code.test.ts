@@ -114,6 +114,21 @@ describe.each(backends)("%s", (backend) => {
     expect((await search(runCode, { names: ["c"] })).tools[0].declaration).toContain("About 19.19");
   });
 
+  test("a result that links to more types than a reply holds is shortened, and says so", async () => {
+    const link = (at) => ({ properties: { [`next${at}`]: { $ref: `#/$defs/T${(at + 1) % 900}` } } });
+    const $defs = Object.fromEntries(Array.from({ length: 900 }, (_, at) => [`T${at}`, link(at)]));
+    const load = defineTool({
+      description: "Loads.",
+      parameters: {},
+      returns: { ...link(0), $defs },
+      handler: () => 1,
+    });
+    const runCode = sandbox({ tools: { load }, deferredThreshold: 0, limits: { maxReplyChars: 2000 } });
+    const { tools, note } = await search(runCode, "load");
+    expect(tools[0].declaration).toContain("Promise<{ next0?: { next1?: object } }>");
+    expect(note).toContain("too large to show whole");
+  });
+
   test("an input that links to many types is cut to the nearest", async () => {
     const link = (at) => ({
       type: "object",

@@ -7,7 +7,7 @@ import { bare, EMPTY, UNKNOWN, type Use } from "./shape";
 import { type Levels, shortened } from "./shorten";
 import { type GivenNames, TypeNames } from "./type-names";
 
-type Schemas = Pick<SchemaTool, "parameters" | "returns">;
+type Schemas = Pick<SchemaTool, "parameters" | "sharedParameters" | "returns">;
 
 export interface Signatures {
   /** The `type` statements that the signatures need. */
@@ -50,13 +50,7 @@ function print(
   minSharedSize: number,
   levels: Levels = {},
 ): Signatures {
-  const types = tools.map(({ identifier, tool }) => ({
-    identifier,
-    input: shortened(inputOf(readSchema(tool.parameters)), levels.input, true),
-    output: tool.returns
-      ? shortened(outputs.use(readSchema(tool.returns)), levels.output, false)
-      : bare(UNKNOWN),
-  }));
+  const types = tools.map(({ identifier, tool }) => ({ identifier, ...typesOf(tool, levels) }));
   const roots = types.flatMap(({ identifier, input, output }) => [
     { shape: input.shape, hint: `${identifier} input` },
     { shape: output.shape, hint: `${identifier} output` },
@@ -68,6 +62,28 @@ function print(
       parameters: `(input${input.shape.mayBeEmpty ? "?" : ""}: ${printer.type(input)})`,
       result: `Promise<${printer.type(output)}>`,
     })),
+  };
+}
+
+/** Looks at no more than it must: every object with other fields than the rest is spelt out at least once. */
+export function isSurelyLonger(tool: Schemas, levels: Levels, maxChars: number): boolean {
+  const shapes = new Set(Object.values(typesOf(tool, levels)).map(({ shape }) => shape));
+  const objects = new Set<string>();
+  let chars = 0;
+  for (const { form, slots } of shapes) {
+    const fields = form === "object" ? slots.map(({ label }) => `${label}: T`).join("\n") : "";
+    if (!objects.has(fields)) chars += fields.length;
+    if (chars > maxChars) return true;
+    objects.add(fields);
+    for (const { use } of slots) shapes.add(use().shape);
+  }
+  return false;
+}
+
+function typesOf(tool: Schemas, { input, output }: Levels): { input: Use; output: Use } {
+  return {
+    input: shortened(inputOf(readSchema(tool.sharedParameters ?? tool.parameters)), input, true),
+    output: tool.returns ? shortened(outputs.use(readSchema(tool.returns)), output, false) : bare(UNKNOWN),
   };
 }
 
