@@ -212,7 +212,10 @@ export class Runner {
       report.conflicted = report.error?.kind === "busy";
       if (report.error?.kind === "crash") return;
     }
-    const error = await journal?.close();
+    // A host that shuts down must lose no more than one that is killed.
+    const isInterrupted =
+      report.error?.kind === "crash" || (report.error?.kind === "aborted" && this.#disposed);
+    const error = await (isInterrupted ? journal?.leave() : journal?.close());
     // What a resume that lost the race computed is not the run's outcome.
     if (error?.kind === "busy") Object.assign(report, { error, result: undefined });
     else report.error ??= error;

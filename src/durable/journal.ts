@@ -168,6 +168,11 @@ export class Journal {
     return this.#inTurn(() => this.#store.deleteRun(this.#runId as string, this.#storedEntries));
   }
 
+  /** The run is not over, and one that is in the store stays there, to be resumed again. */
+  leave(): Promise<RunError | undefined> | undefined {
+    return this.#storedEntries === 0 || this.replay ? undefined : this.commit();
+  }
+
   /** After one write has failed, none follows. */
   #inTurn(write: () => Promise<boolean>): Promise<RunError | undefined> {
     clearTimeout(this.#resultTimer);

@@ -15,6 +15,24 @@ export function pausingSuite(db) {
   };
   afterEach(() => setSystemTime());
 
+  test.each([
+    ["its host shuts down", (tool) => tool.dispose(), "aborted"],
+    ["its isolate dies", (tool) => process.kill(tool.stats().pids[0], "SIGKILL"), "crash"],
+  ])("a resume can be taken up again if %s between calls", async (_, interrupt, kind) => {
+    const logged = Promise.withResolvers();
+    const first = host({ onEvent: ({ type }) => type === "log" && logged.resolve() });
+    const second = host();
+    const paused = await first.tool.run(
+      "await pay(1); log(1); await new Promise((done) => setTimeout(done, 300)); return look(2)",
+    );
+    const interrupted = approveAll(first.tool, paused);
+    await logged.promise;
+    await interrupt(first.tool);
+    expect((await interrupted).error.kind).toBe(kind);
+    expect((await approveAll(second.tool, paused)).result).toBe(2);
+    expect([first.ran, second.ran]).toEqual([["pay 1"], ["look 2"]]);
+  });
+
   test("a run pauses with one batch once calls in flight end, and another host finishes it", async () => {
     const [first, second] = [host(), host()];
     const paused = await first.tool.run(`log("before"); const n = await look(1);
