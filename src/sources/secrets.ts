@@ -1,7 +1,16 @@
-import type { Entry } from "./config/schema";
 import { mapStrings } from "./map-strings";
 
-const SECRET_NAME = /key|token|secret|passw|pwd$|auth|credential|cookie|signature/i;
+/** The settings of a server or an API, as a gateway's entry has them. */
+interface Entry {
+  args?: readonly unknown[];
+  headers?: Record<string, unknown>;
+  url?: string;
+  openapi?: string;
+  baseUrl?: string;
+}
+
+const SECRET_NAME =
+  /key|token|secret|passw|passphrase|pwd$|(?<![a-z])(pass|pw)$|auth|credential|cookie|signature/i;
 /** Shorter text turns up in messages by chance. */
 const MIN_NAMED_LENGTH = 4;
 const MIN_UNNAMED_LENGTH = 12;
@@ -12,8 +21,10 @@ const PAIR = /(?<![\w-])([\w-]+)["']? *[=:] */g;
 const QUOTED = /^(["'])((?:\\.|(?!\1).)*)/s;
 const SCHEME = /^(Bearer|Basic|Token) +/i;
 /** Under any other name, such as `keyspace` or that of a cookie, a plain word is a setting. */
-const SURE_NAME = /(key|token|secret|authorization)$|passw|pwd/i;
+const SURE_NAME = /(key|token|secret|authorization|pass|pw)$|passw|passphrase|pwd/i;
 const PLAIN_WORD = /^([A-Z]?[a-z]{1,11}|[a-z]{2}-[A-Z]{2}|\d{1,5})($|[\s;,&"}])/;
+/** A switch such as `AUTH_ENABLED`, or a count such as `--max-tokens`. */
+const PLAIN_SETTING = /=(true|false)$|tokens=\d+$/i;
 const KEY_LIKE = /^[\w=-]{20,}$/;
 /** Where an unquoted value ends depends on a syntax that is not known here, so each reading counts. */
 const VALUE_ENDS = [/$/, /;/, /["']/, /\s/, /[\s;,&]/];
@@ -34,14 +45,15 @@ export class Secrets {
       const [, name = "", own] = /^([\w-]+)(?:[=:] *(.*))?$/s.exec(word) ?? [];
       const next = words[index + 1] ?? "";
       const takesNext = word.startsWith("-") && !next.startsWith("-");
-      if (SECRET_NAME.test(name)) this.#add(own ?? (takesNext ? next : ""));
+      const value = own ?? (takesNext ? next : "");
+      if (isNamedSecret(name, value)) this.#add(value);
       this.#addParts(word);
     }
   }
 
   /** Counts a value whose name suggests a credential, or that is long and no path. */
   addSetting(name: string, value: string): void {
-    const isNamed = SECRET_NAME.test(name) && name !== "PWD";
+    const isNamed = isNamedSecret(name, value) && name !== "PWD";
     if (isNamed || (value.length >= MIN_UNNAMED_LENGTH && !/^\.?\//.test(value))) this.#add(value);
     this.#addParts(`${/cookie/i.test(name) ? "cookie: " : ""}${value}`);
   }
@@ -101,6 +113,10 @@ export class Secrets {
       for (const part of url.pathname.split("/")) if (KEY_LIKE.test(part)) this.#add(part);
     }
   }
+}
+
+function isNamedSecret(name: string, value: string): boolean {
+  return SECRET_NAME.test(name) && !PLAIN_SETTING.test(`${name}=${value}`);
 }
 
 /** What may be the credential in the text that follows a name. */

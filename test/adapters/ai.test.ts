@@ -44,6 +44,25 @@ describe("the SDK's approval flow", () => {
 
 describe("fromAiTools", () => {
   const withTools = async (tools, options?) => sandbox({ tools: await fromAiTools(tools, options) });
+
+  test("a field that toJSON leaves out stays on the host", async () => {
+    class User {
+      name = "a";
+      passwordHash = "secret";
+      toJSON() {
+        return { name: this.name, home: new URL("https://a.example") };
+      }
+    }
+    const user = new User();
+    const execute = () => ({ users: [user, user], at: new Date(0), bytes: Buffer.of(1) });
+    const runCode = await withTools({ list: tool({ inputSchema: z.object({}), execute }) });
+    const shown = { name: "a", home: "https://a.example/" };
+    expect((await runCode.run("return list()")).result).toEqual({
+      users: [shown, shown],
+      at: new Date(0),
+      bytes: Uint8Array.of(1),
+    });
+  });
   const properties = { n: { type: "number" } };
   const validate = (value) =>
     typeof value.n === "number"

@@ -237,3 +237,20 @@ test.each([
 ])("%s is refused at once", (_name, args, message) => {
   expect(() => responsesTools(...args)).toThrow(message);
 });
+
+test("a key that a provider refuses has a stand-in, at the top alone", async () => {
+  const parameters = {
+    type: "object",
+    properties: { "page[size]": { type: "integer", description: "Rows." }, "a.b": {}, next: { $ref: "#" } },
+    required: ["page[size]"],
+  };
+  const tools = responsesTools({ it: tool("it", (input) => input, { parameters }) });
+  const [{ parameters: sent }] = tools.definitions();
+  const [standIn, ...others] = Object.keys(sent.properties);
+  expect([standIn, ...others]).toEqual([expect.stringMatching(/^page_size_\w+$/), "a.b", "next"]);
+  expect(sent.properties[standIn].description).toBe('The field "page[size]". Rows.');
+  const input = { [standIn]: 1, next: { "page[size]": 2 } };
+  expect(new Ajv2020().validate(sent, input)).toBe(true);
+  const { result } = JSON.parse(await call(tools, "it", JSON.stringify(input)));
+  expect(result).toEqual({ "page[size]": 1, next: input.next });
+});

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { describe, expect, spyOn, test } from "bun:test";
 import { image } from "../../src";
 import { sqlStore } from "../../src/durable/sql-store";
 import { sandboxes } from "../support/sandbox";
@@ -67,6 +67,16 @@ describe.each(Object.entries(sdks))("run_code through %s", (_name, sdk) => {
         .ok;
     expect([await attempt(undefined), await attempt(() => false), paid]).toEqual([false, false, []]);
     expect([await attempt(({ input }) => input.amount === 500), paid]).toEqual([true, [500]]);
+  });
+
+  test("the model is told of a pause even if onPause throws", async () => {
+    await using store = sqlStore("sqlite://:memory:");
+    using reported = spyOn(console, "error").mockImplementation(() => {});
+    const durable = sandbox({ tools: { pay: payments().pay }, store });
+    const tools = sdk.tools(durable, { onPause: () => Promise.reject(new Error("no mail")) });
+    const { reply } = await converse(sdk, tools, [program("return pay({ amount: 500 })")]);
+    expect(reply().awaitingApproval).toEqual(["pay"]);
+    expect(reported.mock.calls[0][1].message).toBe("no mail");
   });
 
   test("a paused run is reported to the host alone, and its outcome can be sent later", async () => {

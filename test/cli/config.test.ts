@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { readConfig } from "../../src/gateway/config/read-config";
 import { expandEntry } from "../../src/gateway/config/variables";
-import { Secrets } from "../../src/gateway/secrets";
+import { Secrets } from "../../src/sources/secrets";
 import { project } from "./support";
 
 const { cwd, write } = project();

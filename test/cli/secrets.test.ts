@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { Secrets } from "../../src/gateway/secrets";
+import { Secrets } from "../../src/sources/secrets";
 
 function hide(entry, text) {
   const secrets = new Secrets();
@@ -13,6 +13,8 @@ test.each([
   ['--password="abc', '"abc'],
   ["host=db password=swordfish", "swordfish"],
   ['{"auth":"a1b2c3"}', "a1b2c3"],
+  ["MYSQL_PASS=swordfish", "swordfish"],
+  ["--db-pw=hunter2", "hunter2"],
   ["https://ghp_0123456789abcdefghij:x@git.example", "ghp_0123456789abcdefghij"],
 ])("the credential in %j is hidden", (arg, secret) => {
   expect(hide({ args: [arg] }, `bad ${secret}`)).toBe("bad [hidden]");
@@ -23,6 +25,7 @@ test.each([
   { args: ['{"auth":true,"useToken":true,"keyspace":"users"}'] },
   { args: ["postgres://reporting_user:hunter22@db/x"] },
   { args: ["serve --auth=none --max-tokens=4096"] },
+  { args: ["--max-tokens", "4096", "--bypass", "none"], headers: { "X-Auth-Enabled": true } },
 ])("ordinary words in %j stay", (entry) => {
   const text = "true, dark en-US users reporting_user none 4096";
   expect(hide(entry, text)).toBe(text);

@@ -285,7 +285,7 @@ test("a credential is hidden however an API's error writes it", async () => {
   const headers = { "X-Api-Key": key, Cookie: "lang=en; sid=S3ss10n" };
   const { result } = await run(
     { a: { openapi: write({ openapi: "3.1.0", paths }), baseUrl: api.url, headers } },
-    "return Promise.all(Object.values(a).map((get) => get().catch((error) => error.message.slice(-20))))",
+    "return Promise.all(Object.values(a).map((get) => get().catch((error) => error.message)))",
   );
-  expect(result).toEqual(echoes.map(() => expect.stringMatching(/[ x]\[hidden\]…?$/)));
+  expect(result).toEqual(echoes.map(() => expect.stringMatching(/401: x*\[hidden\]x*$/)));
 });

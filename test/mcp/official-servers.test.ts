@@ -33,6 +33,19 @@ describe.each(["1.x", "2.x"])("the official servers through SDK %s", (version) =
     expect(await resultOf(tool, code)).toEqual(["太郎"]);
   });
 
+  test("writes that are made together are all kept, also after one that fails", async () => {
+    await Bun.write(join(root, "list.txt"), "a b c");
+    const code = `
+      const names = ["a", "missing", "b", "c"];
+      await Promise.allSettled(names.flatMap((name) => [
+        memory.create_entities({ entities: [{ name, entityType: "letter", observations: [] }] }),
+        files.edit_file({ path: "list.txt", edits: [{ oldText: name, newText: name.toUpperCase() }] }),
+      ]));
+      return (await memory.search_nodes({ query: "letter" })).entities.length`;
+    expect(await resultOf(tool, code)).toBe(4);
+    expect(await Bun.file(join(root, "list.txt")).text()).toBe("A B C");
+  });
+
   test("an output schema gives the return type, and its value arrives", async () => {
     expect(tool.description).toMatch(/get_structured_content\([^)]*\): Promise<\{\s+temperature: number/);
     const weather = await resultOf(tool, 'return everything.get_structured_content({ location: "Chicago" })');

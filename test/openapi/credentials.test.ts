@@ -124,6 +124,17 @@ describe("security schemes", () => {
   });
 });
 
+test("an error that quotes the host's credentials does not pass them on", async () => {
+  api.reply = ({ url, headers }) =>
+    Response.json({ url, got: [headers.get("x-sign"), headers.get("x-key")] }, { status: 401 });
+  const options = { query: { api_key: "s3cret" }, headers: () => ({ "X-Sign": "0123456789abcdef" }) };
+  const tool = toolFor(api, "get /x", { parameters: [param("header", "X-Key")] }, options);
+  const error = await tool.execute({ "X-Key": "mine" }).catch((error) => error);
+  expect(error.body).toEqual({ url: `${api.url}/x?api_key=[hidden]`, got: ["[hidden]", "mine"] });
+  expect(error.message).toContain(JSON.stringify(error.body));
+  api.reply = () => Response.json({ ok: true });
+});
+
 describe("redirects", () => {
   test("within the origin keep the credentials", async () => {
     redirectOnce(301, "/new");
@@ -134,6 +145,7 @@ describe("redirects", () => {
   test.each([
     [303, "GET", ""],
     [302, "GET", ""],
+    [301, "POST", "1"],
     [307, "POST", "1"],
   ])("%d turns a POST into %s", async (status, method, text) => {
     redirectOnce(status, "/new");

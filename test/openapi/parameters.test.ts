@@ -249,3 +249,9 @@ test("yes and no are read as flags", async () => {
   expect(api.last.target).toBe("/x?v=a,b");
   expect(() => tool.parse({})).toThrow("input.v");
 });
+
+test("a path in a router's form takes the parameters that it declares", async () => {
+  const tool = toolFor(api, "get /users/:id/:literal", { parameters: [param("path", "id")] });
+  await tool.execute({ id: "a/b" });
+  expect(api.last.target).toBe("/users/a%2Fb/:literal");
+});

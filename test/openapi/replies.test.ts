@@ -151,3 +151,17 @@ describe("replies", () => {
     await hungUp.promise;
   });
 });
+
+test("a web page in place of the declared JSON is an error, and JSON labelled as one is parsed", async () => {
+  const html = (text) => () => new Response(text, { headers: { "content-type": "text/html" } });
+  const declaring = (response) => toolFor(api, "get /x", { responses: { 200: response } });
+  const page = "<!DOCTYPE html><title>Sign in</title>";
+  api.reply = html(page);
+  await expect(declaring(json({ type: "array" })).execute()).rejects.toThrow("a web page");
+  expect(await declaring({ content: { "text/html": {} } }).execute()).toBe(page);
+  expect(await declaring({}).execute()).toBe(page);
+  api.reply = html("[1]");
+  expect(await declaring(json({ type: "array" })).execute()).toEqual([1]);
+  api.reply = html("Created");
+  expect(await declaring(json({ type: "array" })).execute()).toBe("Created");
+});

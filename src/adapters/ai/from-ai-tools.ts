@@ -7,6 +7,7 @@ import { ANY, checkOptions } from "../../tools/options";
 import { isStandardSchema, type StandardSchema, toJsonSchema } from "../../tools/standard-schema";
 import type { NeedsApproval, SchemaTool } from "../../tools/types";
 import { isObject, isRecord } from "../../tools/values";
+import { asSerialized } from "./as-serialized";
 import { conversation } from "./conversation";
 
 type ModelOutput = Awaited<ReturnType<NonNullable<Tool["toModelOutput"]>>>;
@@ -57,7 +58,7 @@ async function convert(name: string, tool: Tool, rule: NeedsApproval, context: u
       const output = await lastOf(await tool.execute?.(input, { ...call, abortSignal: signal }));
       const shown = await tool.toModelOutput?.({ toolCallId: call.toolCallId, input, output });
       throwIfFailed(output, shown);
-      return withImages(shown) ?? output;
+      return withImages(shown) ?? asSerialized(output);
     },
   });
 }

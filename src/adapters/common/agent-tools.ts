@@ -62,7 +62,12 @@ function runCodeTool<Context>(
         ...(session !== undefined && { session }),
         ...(approve && { approve }),
       });
-      if (result.paused) await onPause?.(result.paused, context);
+      try {
+        if (result.paused) await onPause?.(result.paused, context);
+      } catch (error) {
+        // The run is stored. Told that it failed, the model would repeat its calls.
+        console.error("bun-codemode: onPause failed:", error);
+      }
       return answerOf(runCode.reply(result), result.error !== undefined);
     },
   };

@@ -10,7 +10,7 @@ import { loadJsonReader } from "../../tools/lazy";
 import type { CatalogEntry, SchemaTool, ToolCallContext } from "../../tools/types";
 import { decode } from "../../wire/codec";
 import { answerFor } from "./answer";
-import { unwrapped } from "./input-schema";
+import { inOwnForm } from "./input-schema";
 import type { AdapterOptions, Answer, SdkCall } from "./types";
 
 export type DirectEntry = CatalogEntry & { readonly tool: SchemaTool };
@@ -63,7 +63,7 @@ export async function wouldNeedApproval(
 /** Undoes what `inputSchemaOf` did to the top of the schema and to the types that JSON lacks. */
 function argumentsOf(tool: SchemaTool, json: unknown): unknown {
   return readers.getOrInsertComputed(tool, () => loadJsonReader().jsonReaderFor(tool.parameters))(
-    unwrapped(tool, json),
+    inOwnForm(tool, json),
   );
 }
 

@@ -2,11 +2,21 @@ import { References, rootScope } from "../../tools/schema/references";
 import type { JsonSchema, SchemaTool } from "../../tools/types";
 import { isFields, isObject } from "../../tools/values";
 import { asJson, mapSchemas } from "./json-form";
+import { providerName } from "./names";
 import type { ObjectSchema } from "./types";
 
 const NOT_AN_OBJECT = /^(string|number|integer|boolean|array|null)$/i;
+/** Anthropic's rule for the keys at the top of a schema. */
+const ACCEPTED_KEY = /^[\w.-]{1,64}$/;
 
-const forms = new WeakMap<SchemaTool, { schema: ObjectSchema; isWrapped: boolean }>();
+interface Form {
+  schema: ObjectSchema;
+  isWrapped: boolean;
+  /** By the key that stands for each. */
+  ownKeys: Map<string, string>;
+}
+
+const forms = new WeakMap<SchemaTool, Form>();
 
 /**
  * A tool's parameters as providers take them: an object with properties, and no union or reference at
@@ -16,19 +26,42 @@ export function inputSchemaOf(tool: SchemaTool): ObjectSchema {
   return formOf(tool).schema;
 }
 
-/** Parameters that are no object, such as an array, are asked for as the field `input`. */
-export function unwrapped(tool: SchemaTool, json: unknown): unknown {
-  return isFields(json) && "input" in json && formOf(tool).isWrapped ? json.input : json;
+/** Parameters that are no object are asked for as the field `input`, and a key such as `page[size]` by a stand-in. */
+export function inOwnForm(tool: SchemaTool, json: unknown): unknown {
+  if (!isFields(json)) return json;
+  const { isWrapped, ownKeys } = formOf(tool);
+  if (isWrapped) return "input" in json ? json.input : json;
+  return Object.fromEntries(Object.entries(json).map(([key, value]) => [ownKeys.get(key) ?? key, value]));
 }
 
-function formOf(tool: SchemaTool): { schema: ObjectSchema; isWrapped: boolean } {
+function formOf(tool: SchemaTool): Form {
   return forms.getOrInsertComputed(tool, () => {
     const root = asJson(tool.parameters);
     const fields = fieldsOf(root, finderIn(root), new Set());
     const isWrapped = fields.refusesObjects;
-    const schema = isWrapped ? wrapped(root) : flattened(root, fields);
-    return { schema: withLostTargets(schema, root, isWrapped), isWrapped };
+    const refused = Object.keys(fields.properties).filter((key) => !ACCEPTED_KEY.test(key));
+    const schema = isWrapped ? wrapped(root) : withAcceptedKeys(flattened(root, fields));
+    return {
+      schema: withLostTargets(schema, root, isWrapped || refused.length > 0),
+      isWrapped,
+      ownKeys: new Map(refused.map((key) => [acceptedKey(key), key])),
+    };
   });
+}
+
+const acceptedKey = (key: string): string => (ACCEPTED_KEY.test(key) ? key : providerName(key));
+
+function withAcceptedKeys(schema: ObjectSchema): ObjectSchema {
+  const properties = Object.entries(schema.properties).map(([key, field]) => {
+    if (ACCEPTED_KEY.test(key)) return [key, field];
+    const { description = "", ...rest } = Object(field);
+    return [
+      acceptedKey(key),
+      { ...rest, description: `The field ${JSON.stringify(key)}. ${description}`.trim() },
+    ];
+  });
+  const required = schema.required?.map(acceptedKey);
+  return { ...schema, properties: Object.fromEntries(properties), ...(required && { required }) };
 }
 
 function wrapped({ $schema, $defs, ...input }: JsonSchema): ObjectSchema {
@@ -43,13 +76,13 @@ function flattened(root: JsonSchema, { properties, required: named }: Fields): O
 }
 
 /** What a reference found in `root`, and does not find in its new shape, is copied to `$defs`. */
-function withLostTargets(schema: ObjectSchema, root: JsonSchema, isWrapped: boolean): ObjectSchema {
+function withLostTargets(schema: ObjectSchema, root: JsonSchema, isReshaped: boolean): ObjectSchema {
   const [before, after] = [finderIn(root), finderIn(schema)];
   const names = new Map<unknown, string>();
   const repoint = (part: JsonSchema): JsonSchema => {
     if (typeof part.$ref !== "string") return part;
     const [target, found] = [before(part.$ref), after(part.$ref)];
-    if (!isFields(target) || found === target || (found === schema && !isWrapped)) return part;
+    if (!isFields(target) || found === target || (found === schema && !isReshaped)) return part;
     return { ...part, $ref: `#/$defs/${names.getOrInsertComputed(target, () => `__moved${names.size}`)}` };
   };
   const result = mapSchemas(schema, repoint) as ObjectSchema;

@@ -42,6 +42,7 @@ export interface SdkCall {
 export interface ObjectSchema extends JsonSchema {
   type: "object";
   properties: Record<string, JsonSchema>;
+  required?: string[];
 }
 
 /** One tool, in the terms that all the SDKs share. */

@@ -98,6 +98,8 @@ function checkedEntry(value: unknown, place: string, warn: (line: string) => voi
   if (needed && needed !== kind)
     throw new Error(`${place}.type is "${entry.type}", which needs "${needed}".`);
 
+  if (entry.envFile !== undefined && kind !== "command")
+    warn(`${place}.envFile is ignored: it only sets the variables of a "command".`);
   for (const field of Object.keys(entry)) {
     if (Object.hasOwn(Entry.properties, field) || EDITOR_FIELDS.has(field)) continue;
     // Ignoring this slip would run tools unasked.

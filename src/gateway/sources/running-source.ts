@@ -1,8 +1,8 @@
+import { Secrets } from "../../sources/secrets";
 import type { SchemaTool } from "../../tools/types";
 import type { GatewayConfig, SourceConfig } from "../config/read-config";
 import { FIELD_FOR_TYPE } from "../config/schema";
 import { expandEntry } from "../config/variables";
-import { Secrets } from "../secrets";
 import { launch } from "./launch";
 import type { SourceContext } from "./source";
 

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import type { Secrets } from "../secrets";
+import type { Secrets } from "../../sources/secrets";
 
 /** What the gateway gives to the code that opens one entry. */
 export interface SourceContext {

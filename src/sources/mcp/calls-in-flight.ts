@@ -22,7 +22,7 @@ export class CallsInFlight {
     try {
       return await send(call.signal);
     } catch (error) {
-      throw call.signal.aborted ? call.signal.reason : error;
+      throw call.signal.aborted ? call.signal.reason : withStatus(error);
     } finally {
       this.#calls.delete(call);
       signal.removeEventListener("abort", abort);
@@ -61,4 +61,11 @@ function isConnectionFailure(error: unknown): boolean {
   return (
     error instanceof Error && "code" in error && /^(ECONN|Connection|FailedToOpen)/.test(String(error.code))
   );
+}
+
+/** The SDK's message has only the reply's body, which a proxy often leaves empty. */
+function withStatus(error: unknown): unknown {
+  if (error instanceof Error && "status" in error && typeof error.status === "number")
+    error.message = `HTTP ${error.status}. ${error.message}`;
+  return error;
 }

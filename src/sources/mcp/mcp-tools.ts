@@ -8,6 +8,7 @@ import { type Carrier, checkSendable } from "../sendable";
 import { CallsInFlight } from "./calls-in-flight";
 import { callTool, listAllTools, type McpClient, type McpToolInfo } from "./client";
 import { type McpResult, valueOfResult } from "./result";
+import { WriteTurns } from "./write-turns";
 
 export interface McpToolsOptions {
   needsApproval?: ApprovalRule<McpToolInfo> | undefined;
@@ -30,6 +31,7 @@ export async function mcpTools(
   const tools = await listAllTools(client);
   const needsApproval = approvalsFor(tools, options.needsApproval);
   const calls = new CallsInFlight(client);
+  const turns = new WriteTurns();
   const define = (tool: McpToolInfo) =>
     defineTool({
       name: tool.name,
@@ -40,8 +42,8 @@ export async function mcpTools(
       applyDefaults: "required",
       needsApproval: needsApproval(tool),
       async handler(input, { signal }) {
-        const result = await calls.run(signal, (own) => callTool(client, tool, input, own));
-        return valueOfResult(result as McpResult);
+        const send = () => calls.run(signal, (own) => callTool(client, tool, input, own));
+        return valueOfResult((await turns.run(tool, signal, send)) as McpResult);
       },
     });
   return Object.fromEntries(tools.map((tool) => [tool.name, parsingAsJson(define(tool))]));

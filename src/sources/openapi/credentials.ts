@@ -1,4 +1,5 @@
 import type { Fields } from "../../tools/values";
+import { Secrets } from "../secrets";
 import { fieldsOf } from "./document";
 import type { Parameter } from "./parameters";
 import { identityOf } from "./parameters";
@@ -46,6 +47,16 @@ export class Credentials {
 
   async headers(context: unknown): Promise<Headers> {
     return checkedHeaders(typeof this.#headers === "function" ? await this.#headers(context) : this.#headers);
+  }
+
+  /** What the host added to a request with these headers. */
+  secretsIn(sent: Headers, parameters: readonly Parameter[]): Secrets {
+    const headers = new Headers(sent);
+    for (const { place, name } of parameters) if (place === "header") headers.delete(name);
+    const secrets = new Secrets();
+    secrets.addEntry({ headers: headers.toJSON() });
+    for (const [name, value] of this.query) secrets.addSetting(name, value);
+    return secrets;
   }
 
   #own(place: string, name: string): void {

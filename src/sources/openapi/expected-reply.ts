@@ -19,6 +19,8 @@ export interface ExpectedReply {
   readonly meansBytes: boolean;
   /** Whether the document means a text as JSON, for when the server does not say. Absent if it never does. */
   readonly meansJson: ((text: string) => boolean) | undefined;
+  /** Whether every body that the document declares is JSON. */
+  readonly meansOnlyJson: boolean;
 }
 
 /** What a call gives when it succeeds: the union of the 2xx replies. */
@@ -68,6 +70,7 @@ export function expectedReply(
       jsonReplies.length > 0
         ? (text) => jsonReplies.some((reply) => isJsonFor(text, reply, references))
         : undefined,
+    meansOnlyJson: mediaTypes.size > 0 && [...mediaTypes].every((type) => replyKindOf(type) === "json"),
   };
 }
 

@@ -7,7 +7,7 @@ import { checkedDocument, parseOpenApi } from "./document";
 import { UnsupportedError } from "./errors";
 import { type Api, toolOf } from "./operation-tool";
 import { type Operation, operationsOf } from "./operations";
-import { withoutRepeatedQuery } from "./parameters";
+import { withPlainPath } from "./parameters";
 import { References } from "./references";
 import { SchemaConverter } from "./schemas";
 import { checkedBaseUrl, checkVariables, NoServerError, serverOf } from "./servers";
@@ -58,10 +58,7 @@ export function openApiTools(spec: unknown, options: OpenApiOptions = {}): Recor
     try {
       if (fault) throw new UnsupportedError(fault);
       const server = baseUrl ?? serverOf(operation, document, options);
-      tools.push([
-        name,
-        toolOf(withoutRepeatedQuery(operation, references), server, api, needsApproval(operation)),
-      ]);
+      tools.push([name, toolOf(withPlainPath(operation, references), server, api, needsApproval(operation))]);
     } catch (error) {
       if (!(error instanceof UnsupportedError)) throw error;
       if (error instanceof NoServerError) noServer ??= error;

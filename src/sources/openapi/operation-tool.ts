@@ -51,7 +51,9 @@ export function toolOf(
     if (request.body && request.body.bytes.length > maxBodyBytes) {
       throw new RangeError(`The body is over the limit of ${maxBodyBytes} bytes. Send less at a time.`);
     }
-    return readReply(await send(request, api.transport, signal), endpoint, expected, maxBodyBytes, signal);
+    const response = await send(request, api.transport, signal);
+    const secrets = () => credentials.secretsIn(request.headers, parameters);
+    return readReply(response, endpoint, expected, { maxBytes: maxBodyBytes, signal, secrets });
   }
 
   const inputSchema = inputSchemaOf(parameters, body, api.requestSchemas);

@@ -31,17 +31,20 @@ export interface Parameter extends Serialization {
   readonly fields: Fields;
 }
 
-/** Some paths spell out a query parameter, as `/search?q={q}`, that is declared as one too. */
-export function withoutRepeatedQuery(operation: Operation, references: References): Operation {
+/** Some paths have a router's form, as `/users/:id`, or repeat a query parameter, as `/search?q={q}`. */
+export function withPlainPath(operation: Operation, references: References): Operation {
   const { path, item, fields } = operation;
-  if (!path.includes("?")) return operation;
+  if (!/\?|\/:/.test(path)) return operation;
   const declared = [...listOf(item.parameters), ...listOf(fields.parameters)].map((entry) =>
     references.resolve(entry),
   );
-  const isDeclared = (name: string) => declared.some((each) => each.in === "query" && each.name === name);
-  const left = path.replace(/(?<=[?&])([^=&?]+)=\{[^{}]+\}(?:&|$)/g, (pair, name) =>
-    isDeclared(name) ? "" : pair,
-  );
+  const isDeclared = (place: Place, name: string) =>
+    declared.some((each) => each.in === place && each.name === name);
+  const left = path
+    .replace(/(?<=\/):(\w+)/g, (text, name) => (isDeclared("path", name) ? `{${name}}` : text))
+    .replace(/(?<=[?&])([^=&?]+)=\{[^{}]+\}(?:&|$)/g, (pair, name) =>
+      isDeclared("query", name) ? "" : pair,
+    );
   return { ...operation, path: left.replace(/[?&]$/, "") };
 }
 

@@ -1,13 +1,14 @@
 import { isUtf8 } from "node:buffer";
 import { image, isViewable } from "../../tools/image";
 import { parseJson } from "../json";
+import type { Secrets } from "../secrets";
 import { cutShort, HttpError } from "./errors";
 import type { ExpectedReply } from "./expected-reply";
 import { essenceOf, replyKindOf } from "./media";
 import type { Endpoint } from "./request";
 
 /** What servers call a body that they were not told the type of. */
-const UNTOLD_TYPES = new Set(["text/plain", "application/octet-stream", "*/*"]);
+const UNTOLD_TYPES = new Set(["text/plain", "text/html", "application/octet-stream", "*/*"]);
 /** Some servers add a charset to every type, and a file of these types may be valid UTF-8 by chance. */
 const BINARY_TYPES = /^(?!application\/)|\/(pdf|octet-stream|x-tar)$|protobuf$/;
 /** By a body's first two bytes. A byte order mark outranks the charset, as in browsers. */
@@ -15,13 +16,21 @@ const MARKED_CHARSETS: Record<string, string> = { fffe: "utf-16le", feff: "utf-1
 /** An error with a larger body would be too large to take its `status` into the sandbox. */
 const MAX_ERROR_BYTES = 2 ** 17;
 
+const WEB_PAGE = /^\s*<(!doctype html|html)/i;
+
+interface ReplyReading {
+  maxBytes: number;
+  signal: AbortSignal;
+  /** Those of the request. A server may quote them in an error. */
+  secrets(): Secrets;
+}
+
 /** Gives JSON as a value, text as a string, a picture as an image, the rest as bytes, and nothing as null. */
 export async function readReply(
   response: Response,
   { method, path }: Endpoint,
-  { accept, meansBytes, meansJson }: ExpectedReply,
-  maxBytes: number,
-  signal: AbortSignal,
+  { accept, meansBytes, meansJson, meansOnlyJson }: ExpectedReply,
+  { maxBytes, signal, secrets }: ReplyReading,
 ): Promise<unknown> {
   const label = `${method} ${path}`;
   const room = response.ok ? maxBytes : Math.min(maxBytes, MAX_ERROR_BYTES);
@@ -39,7 +48,8 @@ export async function readReply(
   if (!response.ok) {
     const received = decodeBody(bytes, contentType);
     const text = isWhole ? received : cutShort(received);
-    throw new HttpError(label, response.status, text, jsonOr(text, text));
+    const sent = secrets();
+    throw new HttpError(label, response.status, sent.hide(text), sent.hideIn(jsonOr(text, text)));
   }
   if (!isWhole) {
     throw new RangeError(
@@ -55,6 +65,12 @@ export async function readReply(
   const mayBeJson = meansJson && UNTOLD_TYPES.has(essence);
   if (!isText && !mayBeJson) return bytes;
   const text = decodeBody(bytes, contentType);
+  if (meansOnlyJson && essence === "text/html" && WEB_PAGE.test(text)) {
+    throw new Error(
+      `${label} was answered with a web page, and not the JSON that its document declares. ` +
+        "The API's address may be wrong, or its sign-in may have expired.",
+    );
+  }
   const unparsed = isText ? text : bytes;
   return kind === "json" || (mayBeJson && meansJson(text)) ? jsonOr(text, unparsed) : unparsed;
 }

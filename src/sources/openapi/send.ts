@@ -54,7 +54,8 @@ function isSafeToFollow(from: URL, { method, url }: ApiRequest, { fetch }: Trans
 
 function redirected(request: ApiRequest, status: number, url: URL): ApiRequest {
   const headers = new Headers(request.headers);
-  const becomesGet = status === 303 ? request.method !== "HEAD" : status < 303 && request.method === "POST";
+  // After a 301, as for a missing slash, the write is still to be done. A GET would only seem to succeed.
+  const becomesGet = status === 303 ? request.method !== "HEAD" : status === 302 && request.method === "POST";
   if (!becomesGet) return { ...request, url, headers };
   headers.delete("content-type");
   return { method: "GET", url, headers, body: undefined };
