@@ -4,7 +4,7 @@ import { catalogOf } from "../tools/catalog";
 import type { CatalogEntry } from "../tools/types";
 import { caughtFault } from "./reply/caught";
 import { type Report, Runner } from "./runner";
-import { resolveSettings } from "./settings";
+import { OPTION_TYPES, resolveSettings } from "./settings";
 import { listTools } from "./tool-listing";
 import type {
   CodeModeOptions,
@@ -29,6 +29,11 @@ const MAX_SESSION_ID_CHARS = 512;
 
 function checkRunOptions(options: RunOptions): RunError | undefined {
   if (options instanceof AbortSignal) return runError("input", "Pass the signal as { signal }.");
+  // Other keys pass, so that an SDK's call options can be handed on. But a limit must not be ignored.
+  for (const name in options) {
+    if (name !== "approve" && Object.hasOwn(OPTION_TYPES, name))
+      return runError("input", `\`${name}\` is an option of codeModeTool, and cannot be set for one run.`);
+  }
   const { signal, session, approve } = options;
   if (signal !== undefined && !(signal instanceof AbortSignal))
     return runError("input", "`signal` must be an AbortSignal.");

@@ -40,6 +40,10 @@ test.each(["sk-live-123:", "jo:sk-live-123"])(
   },
 );
 
+test("the start of a credential is hidden where a text was cut", () => {
+  expect(hide({ args: ["--key=sk-live-123"] }, "bad sk-liv…")).toBe("bad [hidden]…");
+});
+
 test("long values are read in linear time", () => {
   const rows = Array.from({ length: 5000 }, (_, n) => ({ key: `key${n}`, value: "v" }));
   const start = performance.now();

@@ -50,6 +50,9 @@ describe.each(backends)("running programs on %s", (backend) => {
       expect(JSON.parse(await tool.handler(input)).error.kind).toBe("input");
     }
     expect(await kindOf(tool, "return 1", { session: 5 })).toBe("input");
+    expect((await tool.run("return 1", { timeout: 5 })).error.message).toContain("option of codeModeTool");
+    expect((await tool.run("return 1", { toolCallId: "a" })).result).toBe(1);
+    expect((await tool.run("return state.rows")).error.message).toContain("no session");
   });
 
   test("handlers run concurrently, and each result comes when it is ready", async () => {

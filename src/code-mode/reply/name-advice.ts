@@ -82,7 +82,9 @@ export function adviseOnVariable(name: string, code: string): string | undefined
       .match(/[\p{ID_Continue}$]+/gu),
   );
   const isDeclared = nearestCallees(name, [...declared]).length > 0;
-  return isDeclared ? undefined : "Declare it in this program: variables do not last between runs.";
+  if (isDeclared) return undefined;
+  const cause = name === "state" ? "The host gave this run no session. " : "";
+  return `${cause}Declare it in this program: variables do not last between runs.`;
 }
 
 /** Whether a failed member access on `root` can be about tools, and not about the program's own data. */
