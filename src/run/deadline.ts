@@ -31,6 +31,6 @@ export class Deadline {
     if (!this.#timer) return;
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#remainingMs -= performance.now() - this.#startedAt;
+    if (!clocksAreFaked()) this.#remainingMs -= performance.now() - this.#startedAt;
   }
 }

@@ -77,8 +77,6 @@ export class Secrets {
   }
 
   #add(value: string): void {
-    const basic = /^Basic +([\w+/=-]+)$/i.exec(value)?.[1];
-    if (basic) this.#addLogin(Buffer.from(basic, "base64").toString());
     // Logs are read a line at a time, and a server may quote a token without its scheme.
     const parts = [value, ...value.split(/\r?\n/), value.replace(SCHEME, "")];
     for (const part of parts.map((text) => text.trim().toWellFormed())) {
@@ -95,6 +93,8 @@ export class Secrets {
 
   /** A server may quote the credential alone out of a longer text. */
   #addParts(text: string): void {
+    for (const [, login = ""] of text.matchAll(/\bBasic +([\w+/=-]+)/gi))
+      this.#addLogin(Buffer.from(login, "base64").toString());
     for (const { 0: start, 1: name = "", index } of text.matchAll(PAIR)) {
       if (!SECRET_NAME.test(name)) continue;
       const rest = text.slice(index + start.length, index + start.length + MAX_PART_LENGTH);

@@ -137,6 +137,12 @@ describe("variables", () => {
     expect(new URL(url).searchParams.get("key")).toBe(`/it's "a"+b&c#+`);
   });
 
+  test("an empty one is no word of a command, unless it is quoted", () => {
+    const scope = { workspace: "/", secrets: new Secrets(), warn() {} };
+    const command = 'a ${CODEMODE_UNSET:-} b "${CODEMODE_UNSET:-}"';
+    expect(expandEntry({ command }, scope).commandWords).toEqual(["a", "b", ""]);
+  });
+
   test("one variable may be a whole command line", () => {
     const scope = { workspace: "/", secrets: new Secrets(), warn() {} };
     expect(expandEntry({ command: "${CODEMODE_UNSET:-npx -y a}" }, scope).commandWords).toEqual([

@@ -13,6 +13,8 @@ test.each([
   ['--password="abc', '"abc'],
   ["host=db password=swordfish", "swordfish"],
   ['{"auth":"a1b2c3"}', "a1b2c3"],
+  [`--header=Authorization: Basic ${btoa("jo:hunter2")}`, "hunter2"],
+  [`{"Authorization":"Basic ${btoa("jo:hunter2")}"}`, "hunter2"],
   ["MYSQL_PASS=swordfish", "swordfish"],
   ["--db-pw=hunter2", "hunter2"],
   ["https://ghp_0123456789abcdefghij:x@git.example", "ghp_0123456789abcdefghij"],

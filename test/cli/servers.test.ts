@@ -243,10 +243,14 @@ test("an OpenAPI document, from a file or a URL, is a namespace", async () => {
 
 test("a document by URL is decoded by its charset, and one with no operations is reported", async () => {
   const item = { get: { operationId: "café" } };
-  const document = (paths) => Buffer.from(JSON.stringify({ openapi: "3.1.0", paths }), "latin1");
+  const document = (paths, charset) => Buffer.from(JSON.stringify({ openapi: "3.1.0", paths }), charset);
   const headers = { "content-type": "application/json; charset=iso-8859-1" };
   using docs = listen(
-    ({ url }) => new Response(document(url.endsWith("none") ? {} : { "/a": item }), { headers }),
+    ({ url }) =>
+      new Response(
+        document(url.endsWith("none") ? {} : { "/a": item }, url.endsWith("utf8") ? "utf8" : "latin1"),
+        { headers },
+      ),
   );
   const twice = write(
     { openapi: "3.1.0", paths: { "/a": item, "/b": item, "/c": { get: {} } } },
@@ -257,10 +261,11 @@ test("a document by URL is decoded by its charset, and one with no operations is
       a: { openapi: docs.url },
       b: { openapi: twice, baseUrl: docs.url, disabledTools: ["café"] },
       c: { openapi: `${docs.url}none` },
+      d: { openapi: `${docs.url}utf8` },
     },
-    "return [Object.keys(a), Object.keys(b)]",
+    "return [a, b, d].map(Object.keys)",
   );
-  expect(result).toEqual([["café"], ["get_c"]]);
+  expect(result).toEqual([["café"], ["get_c"], ["café"]]);
   expect(stderr).toContain("mcpServers.c did not start: its document has no operations");
 });
 

@@ -250,3 +250,21 @@ test.each([
   await toolFor(api, "patch /x", { requestBody: { content } }).execute({ body: { a: "b" } });
   expect(api.last.headers["content-type"]).toStartWith(types[1]);
 });
+
+test("a body goes as multipart only when it holds a file", async () => {
+  const schema = { properties: { avatar: { type: "string", format: "binary", nullable: true }, boss: {} } };
+  const types = ["application/json", "application/x-www-form-urlencoded", "multipart/form-data"];
+  const content = Object.fromEntries(types.map((type) => [type, { schema }]));
+  const tool = toolFor(api, "patch /x", { requestBody: { content } });
+  await tool.execute({ body: { avatar: null, boss: [] } });
+  expect(api.last.text).toBe('{"avatar":null,"boss":[]}');
+  await tool.execute({ body: { avatar: { filename: "a.png", data: Uint8Array.of(1) } } });
+  expect(api.last.text).toContain('name="avatar"; filename="a.png"');
+});
+
+test("a JSON Patch of an object is still written where the only other type cannot be", async () => {
+  const media = { schema: { type: "object" } };
+  const content = { "application/json-patch+json": media, "application/xml": media };
+  await toolFor(api, "patch /x", { requestBody: { content } }).execute({ body: { a: 1 } });
+  expect(api.last.text).toBe('{"a":1}');
+});

@@ -255,3 +255,9 @@ test("a path in a router's form takes the parameters that it declares", async ()
   await tool.execute({ id: "a/b" });
   expect(api.last.target).toBe("/users/a%2Fb/:literal");
 });
+
+test("a path parameter in the path's own query is kept beside a query parameter of that name", async () => {
+  const tool = toolFor(api, "get /x?q={term}", { parameters: [param("path", "term"), param("query", "q")] });
+  await tool.execute({ term: "a" });
+  expect(api.last.target).toBe("/x?q=a");
+});

@@ -85,11 +85,19 @@ describe.each(backends)("a host on %s", (backend) => {
       tsSignature: "() => Promise<number>",
       handler: () => jest.advanceTimersByTime(10_000) && 1,
     };
-    await using tool = codeModeTool({ backend, timeout: 1500, tools: { one } });
+    const { setTimeout: realTimer } = globalThis;
+    const approve = () => new Promise((resolve) => realTimer(resolve, 50, true));
+    await using tool = codeModeTool({
+      backend,
+      timeout: 1500,
+      tools: { one, asks: { ...one, needsApproval: true } },
+      approve,
+    });
     jest.useFakeTimers();
     using _ = { [Symbol.dispose]: () => jest.useRealTimers() };
     const code = "await new Promise((go) => setTimeout(go, 5)); const n: number = await one(); return n";
     expect((await tool.run(code)).result).toBe(1);
+    expect((await tool.run(`await one(); await asks(); ${code}`)).result).toBe(1);
     expect((await tool.run("await one(); for (;;); return 1")).error.kind).toBe("timeout");
   });
 

@@ -47,7 +47,7 @@ export function expandEntry(entry: Entry, scope: Scope): ExpandedEntry {
   const isLoneVariable = command?.match(VARIABLE)?.[0] === command;
   const commandWords = isLoneVariable
     ? wordsOf(expanded.command ?? "")
-    : wordsOf(command ?? "").map((word) => expand(word, "command"));
+    : wordsOf(command ?? "", (word) => expand(word, "command"));
   return { ...entry, ...expanded, commandWords };
 }
 
@@ -56,10 +56,13 @@ function queryValue(text: string): string {
   return encodeURIComponent(text.toWellFormed()).replace(/%25(?=[\dA-F]{2})/gi, "%");
 }
 
-/** Splits at spaces outside quotes and variables. No shell reads the line, so nothing else in it is special. */
-function wordsOf(line: string): string[] {
+/** Splits at spaces outside quotes and variables. As in a shell, only quotes make an empty word. */
+function wordsOf(line: string, expand: (word: string) => string = String): string[] {
   const words = line.match(/(?:"[^"]*"|'[^']*'|\$\{[^{}]*\}|\S)+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+  return words.flatMap((word) => {
+    const unquoted = word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
+    return expand(unquoted) || (unquoted === word ? [] : "");
+  });
 }
 
 /** Gives nothing for text that is no editor's variable, such as a shell's `${1}`. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { fileURLToPath } from "node:url";
 import { type OperationInfo, openApiTools, unsupportedOperations } from "../../sources/openapi";
 import { decodeBody, readAtMost } from "../../sources/openapi/reply";
@@ -40,5 +41,6 @@ async function download(url: URL, headers: Record<string, string> | undefined, s
   if (!response.ok) throw new Error(`${url.origin} answered with HTTP ${response.status} for the document.`);
   const { bytes, isWhole } = await readAtMost(response, MAX_DOCUMENT_MB * 2 ** 20);
   if (!isWhole) throw new Error(`The document at ${url.origin} is over the limit of ${MAX_DOCUMENT_MB} MB.`);
-  return decodeBody(bytes, response.headers.get("content-type") ?? "");
+  // Servers put their default charset on a file that they have not read.
+  return decodeBody(bytes, isUtf8(bytes) ? "" : (response.headers.get("content-type") ?? ""));
 }

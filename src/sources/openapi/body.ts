@@ -5,7 +5,7 @@ import { fieldsOf, isOn, propertiesOf, textOf, typesOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { checkFieldKeys, declaredType, fieldText } from "./form-field";
 import { holdsJson, kindOf, type MediaKind, preferred } from "./media";
-import { encodeMultipart } from "./multipart";
+import { encodeMultipart, holdsFile } from "./multipart";
 import type { Operation } from "./operations";
 import type { References } from "./references";
 import { isStyled, joinPairs, pairsOf, serializationOf } from "./styles";
@@ -26,6 +26,8 @@ export interface RequestBody {
   readonly possibleFiles: ReadonlySet<string>;
   /** Those whose schema says nothing of their value, which is how 3.1 describes a file. */
   readonly untyped: ReadonlySet<string>;
+  /** The multipart form that the operation takes too. It has no `null` or empty list, so it is only for files. */
+  readonly forFiles?: RequestBody;
 }
 
 export interface EncodedBody {
@@ -36,17 +38,21 @@ export interface EncodedBody {
 export function bodyOf({ method, fields }: Operation, references: References): RequestBody | undefined {
   const body = references.resolve(fields.requestBody);
   const content = fieldsOf(body.content);
-  const declared =
-    preferred(Object.keys(content).filter((type) => canCarry(type, content, references))) ??
-    preferred(Object.keys(content));
-  const required = isOn(body.required);
+  const types = Object.keys(content);
+  const declared = preferred(types.filter((type) => !isMisfit(type, content, references)));
   if (declared === undefined) return undefined;
   if (method === "GET" || method === "HEAD") {
-    if (required) throw new UnsupportedError(`It needs a body, which fetch cannot send with ${method}.`);
+    if (isOn(body.required))
+      throw new UnsupportedError(`It needs a body, which fetch cannot send with ${method}.`);
     return undefined;
   }
+  const usual = bodyAs(declared, body, references);
+  const multipart = types.find((type) => type !== declared && kindOf(type) === "multipart");
+  return multipart ? { ...usual, forFiles: bodyAs(multipart, body, references) } : usual;
+}
 
-  const { schema, encoding } = fieldsOf(content[declared]);
+function bodyAs(declared: string, body: Fields, references: References): RequestBody {
+  const { schema, encoding } = fieldsOf(fieldsOf(body.content)[declared]);
   const variants = references.variants([schema]);
   const isStructured = variants.flat().some(hasStructure);
   const mediaType = concreteType(declared, isStructured);
@@ -65,7 +71,7 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   return {
     kind,
     mediaType,
-    required,
+    required: isOn(body.required),
     description: textOf(body.description),
     schema:
       kind === "bytes" || isBinary(references.resolveOrEmpty(schema))
@@ -84,13 +90,14 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   };
 }
 
-/** Documents list one schema under several types. A JSON Patch is a list, and JSON holds no file. */
-function canCarry(mediaType: string, content: Fields, references: References): boolean {
-  const parts = references.parts(fieldsOf(content[mediaType]).schema);
-  if (mediaType.includes("json-patch")) return !parts.flatMap(typesOf).includes("object");
-  if (kindOf(mediaType) !== "json" || !Object.keys(content).some((type) => kindOf(type) === "multipart"))
-    return true;
-  return ![...propertiesOf(parts).values()].some((field) => itemVariants(field, references).some(isFile));
+/** Documents list one schema under several types of JSON, though a JSON Patch is a list. */
+function isMisfit(mediaType: string, content: Fields, references: References): boolean {
+  const isPatch = (type: string) => type.includes("json-patch");
+  return (
+    isPatch(mediaType) &&
+    Object.keys(content).some((type) => kindOf(type) === "json" && !isPatch(type)) &&
+    references.parts(fieldsOf(content[mediaType]).schema).flatMap(typesOf).includes("object")
+  );
 }
 
 /** What describes one part of a multipart form: the field's schemas, and those of its items. */
@@ -134,7 +141,8 @@ function concreteType(mediaType: string, isStructured: boolean): string {
 }
 
 export function encodeBody(body: RequestBody, value: unknown): EncodedBody {
-  const { kind, mediaType } = body;
+  const { kind, mediaType, forFiles } = body;
+  if (forFiles && isFields(value) && holdsFile(forFiles, value)) return encodeMultipart(forFiles, value);
   if (kind === "json" && !(value instanceof Uint8Array)) return encoded(mediaType, stringifyJson(value));
   if (kind === "form" && isFields(value)) return encoded(mediaType, formText(body, value));
   if (kind === "multipart") return encodeMultipart(body, fieldsOf(value));

@@ -34,6 +34,13 @@ export function encodeMultipart(body: RequestBody, form: Fields): EncodedBody {
   };
 }
 
+export function holdsFile(body: RequestBody, form: Fields): boolean {
+  return Object.entries(form).some(
+    ([name, value]) =>
+      body.possibleFiles.has(name) && partsOf(body, name, value).some((part) => part.filename !== undefined),
+  );
+}
+
 /** A list gives a part for each item, unless the document asks for it as JSON. */
 function partsOf(
   { encoding, files, possibleFiles, untyped }: RequestBody,

@@ -42,8 +42,8 @@ export function withPlainPath(operation: Operation, references: References): Ope
     declared.some((each) => each.in === place && each.name === name);
   const left = path
     .replace(/(?<=\/):(\w+)/g, (text, name) => (isDeclared("path", name) ? `{${name}}` : text))
-    .replace(/(?<=[?&])([^=&?]+)=\{[^{}]+\}(?:&|$)/g, (pair, name) =>
-      isDeclared("query", name) ? "" : pair,
+    .replace(/(?<=[?&])([^=&?]+)=\{([^{}]+)\}(?:&|$)/g, (pair, name, variable) =>
+      isDeclared("query", name) && !isDeclared("path", variable) ? "" : pair,
     );
   return { ...operation, path: left.replace(/[?&]$/, "") };
 }
