@@ -55,6 +55,10 @@ const MAX_NESTING = 4;
 const MAX_RERUN_DELAY_MS = 20;
 const EXPIRED_NOTE =
   "This session's earlier `state` had expired, so it started empty. Fetch what you need again.";
+const UNAWAITED_NOTE =
+  "The program never awaited the call that failed, so no `catch` saw it. Await calls together, with Promise.all or Promise.allSettled.";
+const TIMERS_NOTE =
+  "A timer was still pending at the end, and was dropped. Any calls that waited for it were not made.";
 const DISPOSED = "The run was aborted: this run_code tool has been disposed.";
 const ancestry = new AsyncLocalStorage<Ancestor>();
 
@@ -126,7 +130,7 @@ export class Runner {
       for (;;) {
         const session = await sessions.open(id);
         const report = await this.#execute(job, reach, session);
-        if (session.expired) report.notes = [EXPIRED_NOTE];
+        if (session.expired) report.notes = [EXPIRED_NOTE, ...(report.notes ?? [])];
         // Only a program that called no tool can safely run again, on the newer state.
         if (!report.conflicted || report.toolCalls?.length || performance.now() > giveUpAt) return report;
         await sleep(Math.random() * MAX_RERUN_DELAY_MS);
@@ -165,6 +169,8 @@ export class Runner {
 
     const { trace } = run;
     const report: Report = { error: run.error, log: run.log.lines, attachments: trace.attachments, trace };
+    if (run.wasUnawaited) report.notes = [UNAWAITED_NOTE];
+    else if (run.droppedTimers > 0 && !run.error && reach.bindings.length > 0) report.notes = [TIMERS_NOTE];
     if (run.returned) report.result = run.returned.value;
     if (journal && run.paused) await this.#pause(run, journal, code, reach, report);
     else if (journal || session) await this.#conclude(run, journal, session, report);

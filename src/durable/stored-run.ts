@@ -1,6 +1,7 @@
 import type { RunError, ToolCall } from "../code-mode/types";
 import { runError, UNKNOWN_OUTCOME } from "../run/run-error";
 import type { CatalogEntry } from "../tools/types";
+import { isRecord } from "../tools/values";
 import { decode } from "../wire/codec";
 import { fingerprintOf } from "./fingerprint";
 import type { JournalEvent } from "./format";
@@ -21,7 +22,7 @@ export async function openStoredRun(
   decisions: Record<string, boolean>,
   entryNamed: (name: string) => CatalogEntry | undefined,
 ): Promise<StoredRunOpening> {
-  if (typeof runId !== "string" || typeof decisions !== "object" || decisions === null) {
+  if (typeof runId !== "string" || !isRecord(decisions)) {
     return refuse("resume takes a run id, and a record of approval id to true or false.");
   }
   const entries = await store.readRun(runId);

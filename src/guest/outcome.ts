@@ -42,7 +42,7 @@ function withCause(error: unknown, message: string): string {
 }
 
 /** Ends the run as if the program had thrown `error`. */
-export function fail(error: unknown): void {
+export function fail(error: unknown, failure: number = Failure.thrown): void {
   if (phase === "failed") return;
   phase = "failed";
   const site = (callSites && apply(mapGet, callSites, [error])) as CallSite | undefined;
@@ -59,7 +59,7 @@ export function fail(error: unknown): void {
   } catch {
     // Null, or an object whose getters throw: the value is reported as it is.
   }
-  send(Op.Failed, isLimit(error) ? Failure.limit : Failure.thrown, encodeLoosely(report, MAX_REPORT_CHARS));
+  send(Op.Failed, isLimit(error) ? Failure.limit : failure, encodeLoosely(report, MAX_REPORT_CHARS));
   send(Op.Settled, 0, "");
 }
 
@@ -107,7 +107,8 @@ function settleInResult(value: unknown, uncopyable: string | undefined): { inste
 function reportRejections(): void {
   const report = ({ reason, handled }: { reason: unknown; handled: boolean }): void => {
     if (handled) return;
-    if (phase !== "failed" && callSites && apply(mapGet, callSites, [reason]) !== undefined) fail(reason);
+    if (phase !== "failed" && callSites && apply(mapGet, callSites, [reason]) !== undefined)
+      fail(reason, Failure.unawaited);
     else if (phase !== "failed") log("Unhandled rejection:", reason);
   };
   if (rejections) apply(mapEach, rejections, [report]);

@@ -1,6 +1,7 @@
 import type { Limits } from "../code-mode/limits";
 import type { Approver } from "../code-mode/types";
 import type { Journal } from "../durable/journal";
+import { onlyArgument } from "../tools/input/only-argument";
 import { isSchemaTool } from "../tools/tool";
 import type { ToolCallContext } from "../tools/types";
 import { Op } from "../wire/messages";
@@ -71,7 +72,8 @@ export class Calls {
     this.#open++;
     const { tool, callee } = call.entry;
     try {
-      if (isSchemaTool(tool)) call.input = tool.parse((call.input as unknown[])[0], callee);
+      if (isSchemaTool(tool))
+        call.input = tool.parse(onlyArgument(call.input as unknown[], tool, callee), callee);
     } catch (error) {
       this.#fail(call, error);
       return;

@@ -7,7 +7,15 @@ import type { Applicant, Pool } from "../pool/pool";
 import { setTimeout } from "../pool/timers";
 import type { CatalogEntry, ToolCallContext } from "../tools/types";
 import { decode } from "../wire/codec";
-import { type Message, Op, PARSER_BUNDLE, ProtocolError, RunFlag, stateAllowance } from "../wire/messages";
+import {
+  Failure,
+  type Message,
+  Op,
+  PARSER_BUNDLE,
+  ProtocolError,
+  RunFlag,
+  stateAllowance,
+} from "../wire/messages";
 import { CallContext } from "./call-context";
 import { Calls, type CallsOwner } from "./calls";
 import { Deadline } from "./deadline";
@@ -44,6 +52,9 @@ export class Run implements Applicant, Tenant, CallsOwner {
   state: string | undefined;
   paused = false;
   ended = false;
+  /** The error is that of a call which the program never awaited. */
+  wasUnawaited = false;
+  droppedTimers = 0;
 
   readonly limits: Limits;
   readonly approve: Approver | undefined;
@@ -213,6 +224,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
 
   #onFailed(failure: number, text: string): void {
     this.error = errorOfFailure(failure, text, this.#setup.program.code, this.#setup.settings.memoryLimit);
+    this.wasUnawaited = failure === Failure.unawaited;
     if (this.error.kind === "memory") this.#end(0);
   }
 
@@ -310,6 +322,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
     const { pool, options } = this.#setup;
     this.ended = true;
     this.#deadline.stop();
+    this.droppedTimers = this.#timers?.size ?? 0;
     this.#timers?.clearAll();
     options.signal?.removeEventListener("abort", this.#onAbort);
     if (this.#isolate) {

@@ -1,6 +1,7 @@
 import { identifiersFor } from "./identifiers";
 import type { GivenNames } from "./print/type-names";
 import { RESERVED_GLOBALS, RESERVED_MEMBERS } from "./reserved-names";
+import { approvalSlipIn } from "./tool";
 import type { CatalogEntry, Tool, ToolSet } from "./types";
 import { type Fields, isRecord } from "./values";
 
@@ -78,6 +79,8 @@ function faultOf(value: unknown): string | undefined {
   if (!["undefined", "boolean", "function"].includes(typeof value.needsApproval)) {
     return "has a needsApproval that is neither a boolean nor a function";
   }
+  const slip = approvalSlipIn(value);
+  if (slip) return slip;
   // A schema tool's signature is printed on first read, so it is not read here.
   if (typeof value.parse === "function") return undefined;
   if (typeof value.tsSignature === "string" && value.tsSignature.trim()) return undefined;

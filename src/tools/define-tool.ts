@@ -2,8 +2,9 @@ import type { Static, StaticDecode, TSchema } from "@sinclair/typebox";
 import { type Outcome, ToolInputError } from "./input/outcome";
 import { parseStandard } from "./input/standard";
 import { loadParser, loadPrinter, once } from "./lazy";
+import { isImported } from "./schema/imported";
 import { isStandardSchema, type StandardSchema, standardFault, toJsonSchema } from "./standard-schema";
-import { asksApproval } from "./tool";
+import { approvalSlipIn, asksApproval } from "./tool";
 import {
   type ApplyDefaults,
   type ExecuteOptions,
@@ -130,6 +131,8 @@ function checkDefinition(definition: ToolDefinition<object, object, unknown>): v
   };
   if (typeof definition?.description !== "string") refuse("description must be a string");
   if (typeof definition.handler !== "function") refuse("handler must be a function");
+  const slip = approvalSlipIn(definition);
+  if (slip) refuse(`the tool ${slip}`);
   if (![undefined, "all", "required"].includes(definition.applyDefaults)) {
     refuse('applyDefaults must be "all" or "required"');
   }
@@ -147,14 +150,24 @@ function schemaFault(schema: unknown): string | undefined {
     return "must be a TypeBox schema, a JSON Schema object or a zod schema, such as Type.Object({})";
   }
   // Read as JSON Schema, a bare record of fields would accept anything.
-  const isField = (value: unknown) =>
-    canBeSchema(value) && (TYPEBOX_KIND in value || isStandardSchema(value));
   const isBareRecord =
-    !isField(schema) &&
-    !("items" in schema) &&
-    Object.keys(schema).length > 0 &&
-    Object.values(schema).every(isField);
-  return isBareRecord ? "is a record of fields: wrap it in Type.Object() or z.object()" : undefined;
+    !(TYPEBOX_KIND in schema) &&
+    !isImported(schema) &&
+    Object.values(schema).every(isField) &&
+    Object.keys(schema).some((key) => !HOLDS_A_SCHEMA.test(key));
+  return isBareRecord
+    ? 'is a record of fields: wrap it in Type.Object(), z.object() or { type: "object", properties }'
+    : undefined;
+}
+
+const HOLDS_A_SCHEMA =
+  /^((additional|unevaluated)\w+|items|contains|propertyNames|not|if|then|else|const|default)$/;
+
+function isField(value: unknown): boolean {
+  if (!canBeSchema(value)) return false;
+  return (
+    TYPEBOX_KIND in value || isStandardSchema(value) || ("type" in value && typeof value.type === "string")
+  );
 }
 
 /** ArkType's schemas are functions. */

@@ -11,6 +11,15 @@ export function prepare(tool: Tool | undefined): boolean {
   return true;
 }
 
+const APPROVAL_SLIP = /^(needs?|requires?|ask)_?(ap+roval|confirm(ation)?)$|^approval_?required$/i;
+
+/** Ignored, a field such as `requiresApproval` would let the tool run unasked. */
+export function approvalSlipIn(tool: object): string | undefined {
+  if ("needsApproval" in tool) return undefined;
+  const slip = Object.keys(tool).find((key) => APPROVAL_SLIP.test(key));
+  return slip && `has ${slip}, which is not known: write needsApproval`;
+}
+
 /** Fails closed: of a check's answers, only a plain `false` lets a call through unasked. */
 export async function asksApproval(tool: Tool, input: unknown, context: unknown): Promise<boolean> {
   if (typeof tool.needsApproval !== "function") return Boolean(tool.needsApproval);

@@ -222,6 +222,21 @@ describe.each(backends)("%s", (backend) => {
     expect((await replyTo(code)).error.message).toContain(advice);
   });
 
+  test("a note tells of a failed call that was never awaited, and of no other", async () => {
+    const code = "try { const a = fail(), b = fail(); await a; await b } catch {} return 1";
+    expect((await replyTo(code)).note).toContain("never awaited");
+    expect((await replyTo("await fail()")).note).not.toContain("never awaited");
+  });
+
+  test("a note tells of a dropped timer, where calls may have waited for it", async () => {
+    expect((await replyTo("setTimeout(() => echo(1), 1000); return 1")).note).toContain("timer");
+    expect(await replyTo("clearTimeout(setTimeout(() => echo(1), 1000)); return 1")).toEqual({
+      ok: true,
+      result: 1,
+    });
+    expect(await replyTo("setTimeout(() => {}, 1000); return 1")).toEqual({ ok: true, result: 1 });
+  });
+
   test.each([
     'import fs from "node:fs"',
     'import "node:fs"; return 1',

@@ -32,6 +32,11 @@ test.each([
   [{ applyDefaults: false }, 'applyDefaults must be "all" or "required"'],
   [{ returns: "string" }, "returns must be a TypeBox schema"],
   [{ parameters: { id: Type.String() } }, "parameters is a record of fields"],
+  [
+    { parameters: { type: { type: "string" }, items: { type: "array" } } },
+    "parameters is a record of fields",
+  ],
+  [{ requiresApproval: true }, "the tool has requiresApproval"],
   [{ parameters: { id: z.string() } }, "parameters is a record of fields"],
   [
     { parameters: { "~standard": { vendor: "old" } } },

@@ -13,6 +13,27 @@ const answeringByName = (names) => Object.fromEntries(names.map((name) => [name,
 describe.each(backends)("%s", (backend) => {
   const sandbox = sandboxes(backend);
 
+  test("fields in a second argument are refused, and what a callback is given is not", async () => {
+    const tool = sandbox({ tools: { update: toolOf(object({ id: {} })) } });
+    expect((await tool.run("return update({ id: 1 }, { status: 2 })")).error.message).toContain(
+      "second argument",
+    );
+    expect(await resultOf(tool, "return Promise.all([{ id: 1 }].map(update))")).toEqual([{ id: 1 }]);
+    expect(await resultOf(tool, "return update({ id: 1 }, { signal: null })")).toEqual({ id: 1 });
+  });
+
+  test("a plain tool with a misspelt needsApproval is refused", () => {
+    const pay = { ...basicTools.echo, needApproval: true };
+    expect(() => sandbox({ tools: { pay } })).toThrow("has needApproval");
+  });
+
+  test("a time that zod refuses for its offset is told to be in UTC", async () => {
+    const tool = sandbox({ tools: { book: toolOf(z.object({ at: z.iso.datetime() })) } });
+    expect((await tool.run('return book({ at: "2030-01-31T10:00:00+01:00" })')).error.message).toContain(
+      "in UTC",
+    );
+  });
+
   test("a handler gets defaults and rich values, and no argument means {}", async () => {
     const page = toolOf(Type.Object({ size: Type.Integer({ default: 10 }) }));
     const rich = toolOf(Type.Object({ at: Type.Date(), bytes: Type.Uint8Array(), big: Type.BigInt() }));

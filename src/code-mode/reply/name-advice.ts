@@ -14,6 +14,7 @@ const ABSENT_GLOBALS = new Map([
   ),
   ...["require", "module", "exports", "fs"].map((name) => [name, NO_MODULES] as const),
   ...["process", "Bun", "Deno"].map((name) => [name, NO_RUNTIME] as const),
+  ["Temporal", "Use Date and Intl."],
   ["Buffer", "Use Uint8Array, TextEncoder, TextDecoder, atob and btoa."],
 ]);
 

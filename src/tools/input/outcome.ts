@@ -12,6 +12,7 @@ export interface Problem {
 
 export type Outcome = { input: unknown; problems?: undefined } | { problems: readonly Problem[] };
 
+export const DATE_TIME_EXAMPLE = 'like "2030-01-31T09:00:00Z"';
 export const MAX_PROBLEMS = 8;
 const MAX_VALUE_TEXT = 80;
 export const MAX_LINE = 600;

@@ -1,6 +1,6 @@
 import { clip } from "../../display/clip";
 import type { StandardIssue, StandardResult, StandardSchema } from "../standard-schema";
-import { MAX_LINE, MAX_PROBLEMS, type Outcome, received } from "./outcome";
+import { DATE_TIME_EXAMPLE, MAX_LINE, MAX_PROBLEMS, type Outcome, received } from "./outcome";
 
 export function parseStandard(schema: StandardSchema, args: unknown): Outcome | Promise<Outcome> {
   const outcomeOf = (result: StandardResult): Outcome => {
@@ -14,7 +14,10 @@ export function parseStandard(schema: StandardSchema, args: unknown): Outcome | 
           (holder, key) => (holder instanceof Map ? holder.get(key) : Object(holder)[key]),
           args,
         );
-        return { path, message: `${clip(issue.message, MAX_LINE)} (got ${received(value)})` };
+        // zod's default takes no offset, and does not say so.
+        const advice =
+          issue.message === "Invalid ISO datetime" ? `: write it in UTC, ${DATE_TIME_EXAMPLE}` : "";
+        return { path, message: `${clip(issue.message, MAX_LINE)}${advice} (got ${received(value)})` };
       });
     return { problems };
   };

@@ -85,6 +85,7 @@ export function pausingSuite(db) {
       [runId, { [approvals[0].id]: "false" }],
     ];
     for (const attempt of attempts) expect((await tool.resume(...attempt)).error.kind).toBe("input");
+    expect((await tool.resume(paused.paused.runId, new Map())).error.kind).toBe("input");
     expect((await approveAll(tool, paused, { signal: AbortSignal.abort() })).error.kind).toBe("aborted");
     expect((await approveAll(tool, paused)).result).toBe("paid 1");
   });
