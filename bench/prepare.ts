@@ -44,6 +44,7 @@ const FORMS = {
   TypeScript: TYPESCRIPT,
   "TypeScript in a fence": `Here it is:\n\`\`\`ts\n${TYPESCRIPT}\n\`\`\``,
   "JavaScript in an arrow": `async () => {${JAVASCRIPT}}`,
+  "JavaScript in main": `async function main() {${JAVASCRIPT}}\nmain()`,
   "TypeScript in main": `async function main() {${TYPESCRIPT}}\nmain()`,
 };
 

@@ -6,8 +6,9 @@ export const MAYBE_IMPORT = /\bimport\s*[(.]/;
 /** A Markdown fence is valid JavaScript too: three templates in a row. */
 const NEEDS_PARSER = new RegExp(`${MAYBE_TYPE_ARGUMENTS.source}|${MAYBE_IMPORT.source}|\`\`\`\\w*\\s`);
 
-/** A whole program that is `async () => { … }`, or that and its call. */
-const WRAPPER = /^\s*(\()?async ?\(\) ?=> ?\{/;
+/** A whole program that is `async () => { … }` or `async function main() { … }`, or that and its call. */
+const WRAPPER = /^\s*(?:(\()?async ?\(\) ?=>|async function (main)\(\)) ?\{/;
+const CALL_OF_MAIN = /(?<=\});?\s*(?:await )?main\(\)$/;
 
 /**
  * The function body for a usual program: plain JavaScript with a `return`, or in one wrapper. It runs without our
@@ -19,7 +20,8 @@ export function bodyAsWritten(code: string): string | undefined {
   const wrapper = WRAPPER.exec(code);
   if (!wrapper) return undefined;
   // With a second statement in it, this does not compile.
-  const expression = code.trimEnd().replace(/;$/, "");
+  const whole = code.trimEnd().replace(/;$/, "");
+  const expression = wrapper[2] ? whole.replace(CALL_OF_MAIN, "") : whole;
   if (wrapper[1]) return expression.endsWith("})()") ? `return(${expression}\n)` : undefined;
   return expression.endsWith("}") ? `return(${expression}\n)()` : undefined;
 }

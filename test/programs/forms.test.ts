@@ -311,6 +311,9 @@ describe.each(backends)("%s", (backend) => {
     ["(async () => { return echo(5) })();", 5],
     ["(async () => { return 0 })(); (async () => { return 6 })()", 6],
     ["(async () => { return 7 })", 7],
+    ["async function main() { return echo(8) };\nawait main();", 8],
+    ["async function main() { return nine() }\nfunction nine() { return 9 }\nmain()", 9],
+    ["async function main() { return 0 }\nfor (const _ of []) {}\nmain().then(() => 10)", 10],
   ])("a wrapper gives its result, whatever follows it: %j", async (code, result) => {
     expect(await resultOf(tool, code)).toBe(result);
   });
