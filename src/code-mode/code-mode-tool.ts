@@ -4,7 +4,7 @@ import { catalogOf } from "../tools/catalog";
 import type { CatalogEntry } from "../tools/types";
 import { caughtFault } from "./reply/caught";
 import { type Report, Runner } from "./runner";
-import { OPTION_TYPES, resolveSettings } from "./settings";
+import { resolveSettings } from "./settings";
 import { listTools } from "./tool-listing";
 import type {
   CodeModeOptions,
@@ -26,14 +26,17 @@ const lazily = {
 };
 
 const MAX_SESSION_ID_CHARS = 512;
+const TOOL_WIDE_RESTRICTIONS = ["timeout", "memoryLimit", "limits", "toolWhitelist"] as const;
 
 function checkRunOptions(options: RunOptions): RunError | undefined {
   if (options instanceof AbortSignal) return runError("input", "Pass the signal as { signal }.");
-  // Other keys pass, so that an SDK's call options can be handed on. But a limit must not be ignored.
-  for (const name in options) {
-    if (name !== "approve" && Object.hasOwn(OPTION_TYPES, name))
-      return runError("input", `\`${name}\` is an option of codeModeTool, and cannot be set for one run.`);
-  }
+  // Other keys pass, so that a framework's call options can be handed on.
+  const restriction = TOOL_WIDE_RESTRICTIONS.find((name) => (options as CodeModeOptions)[name] !== undefined);
+  if (restriction)
+    return runError(
+      "input",
+      `\`${restriction}\` is an option of codeModeTool, and cannot be set for one run.`,
+    );
   const { signal, session, approve } = options;
   if (signal !== undefined && !(signal instanceof AbortSignal))
     return runError("input", "`signal` must be an AbortSignal.");

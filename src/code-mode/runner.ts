@@ -56,9 +56,9 @@ const MAX_RERUN_DELAY_MS = 20;
 const EXPIRED_NOTE =
   "This session's earlier `state` had expired, so it started empty. Fetch what you need again.";
 const UNAWAITED_NOTE =
-  "The program never awaited the call that failed, so no `catch` saw it. Await calls together, with Promise.all or Promise.allSettled.";
+  "The call that failed, or the async function round it, was never awaited, so no `catch` saw it. Await them together, with Promise.all or Promise.allSettled.";
 const TIMERS_NOTE =
-  "A timer was still pending at the end, and was dropped. Any calls that waited for it were not made.";
+  "A timer was dropped at the end. That is fine for a timeout in Promise.race, but any work behind it was not done.";
 const DISPOSED = "The run was aborted: this run_code tool has been disposed.";
 const ancestry = new AsyncLocalStorage<Ancestor>();
 

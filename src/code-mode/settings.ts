@@ -21,7 +21,7 @@ const LIMIT_RANGES: Partial<Record<keyof Limits, [min: number, max: number]>> = 
   maxStateChars: [2, 2 ** 28],
 };
 
-export const OPTION_TYPES: Record<keyof CodeModeOptions, string> = {
+const OPTION_TYPES: Record<keyof CodeModeOptions, string> = {
   tools: "object",
   types: "string",
   description: "string",

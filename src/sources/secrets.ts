@@ -25,6 +25,7 @@ const SURE_NAME = /(key|token|secret|authorization|pass|pw)$|passw|passphrase|pw
 const PLAIN_WORD = /^([A-Z]?[a-z]{1,11}|[a-z]{2}-[A-Z]{2}|\d{1,5})($|[\s;,&"}])/;
 /** A switch such as `AUTH_ENABLED`, or a count such as `--max-tokens`. */
 const PLAIN_SETTING = /=(true|false)$|tokens=\d+$/i;
+const RANDOM_PART = /(?=[a-z]{0,11}\d)[a-z\d]{12}/i;
 const KEY_LIKE = /^[\w=-]{20,}$/;
 /** Where an unquoted value ends depends on a syntax that is not known here, so each reading counts. */
 const VALUE_ENDS = [/$/, /;/, /["']/, /\s/, /[\s;,&]/];
@@ -58,6 +59,11 @@ export class Secrets {
     this.#addParts(`${/cookie/i.test(name) ? "cookie: " : ""}${value}`);
   }
 
+  /** Counts a value only if its name or its look suggests a credential. */
+  addIfCredential(name: string, value: string): void {
+    if (SECRET_NAME.test(name) || RANDOM_PART.test(value)) this.addSetting(name, value);
+  }
+
   /** Text keeps its escapes unless they cover a credential. */
   hide(text: string): string {
     const hidden = this.#hideExact(text);
@@ -73,7 +79,7 @@ export class Secrets {
   #hideExact(text: string): string {
     return [...this.#values]
       .sort((a, b) => b.length - a.length)
-      .reduce((hidden, value) => hideIfCut(hidden.replaceAll(value, "[hidden]"), value), text);
+      .reduce((hidden, value) => hideIfCut(hidden.replaceAll(patternFor(value), "[hidden]"), value), text);
   }
 
   #add(value: string): void {
@@ -113,6 +119,11 @@ export class Secrets {
       for (const part of url.pathname.split("/")) if (KEY_LIKE.test(part)) this.#add(part);
     }
   }
+}
+
+/** A password such as `admin` is not what `admin_required` quotes. */
+function patternFor(value: string): string | RegExp {
+  return /^[a-z]{1,11}$/i.test(value) ? new RegExp(`\\b${value}\\b`, "g") : value;
 }
 
 function isNamedSecret(name: string, value: string): boolean {

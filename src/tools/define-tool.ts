@@ -1,19 +1,11 @@
 import type { Static, StaticDecode, TSchema } from "@sinclair/typebox";
+import { checkDefinition } from "./check-definition";
 import { type Outcome, ToolInputError } from "./input/outcome";
 import { parseStandard } from "./input/standard";
 import { loadParser, loadPrinter, once } from "./lazy";
-import { isImported } from "./schema/imported";
-import { isStandardSchema, type StandardSchema, standardFault, toJsonSchema } from "./standard-schema";
-import { approvalSlipIn, asksApproval } from "./tool";
-import {
-  type ApplyDefaults,
-  type ExecuteOptions,
-  type NeedsApproval,
-  type SchemaTool,
-  type ToolCallContext,
-  TYPEBOX_KIND,
-} from "./types";
-import { isFields } from "./values";
+import { isStandardSchema, type StandardSchema, toJsonSchema } from "./standard-schema";
+import { asksApproval } from "./tool";
+import type { ApplyDefaults, ExecuteOptions, NeedsApproval, SchemaTool, ToolCallContext } from "./types";
 
 /** What a handler is given: the schema's type after defaults and transforms. */
 export type InputOf<Schema> = Schema extends TSchema
@@ -123,54 +115,4 @@ async function execute(tool: SchemaTool, args: unknown, call: ExecuteOptions = {
   }
   signal.throwIfAborted();
   return tool.handler(input, { signal, context });
-}
-
-function checkDefinition(definition: ToolDefinition<object, object, unknown>): void {
-  const refuse = (fault: string) => {
-    throw new TypeError(`defineTool${definition?.name ? ` (${definition.name})` : ""}: ${fault}.`);
-  };
-  if (typeof definition?.description !== "string") refuse("description must be a string");
-  if (typeof definition.handler !== "function") refuse("handler must be a function");
-  const slip = approvalSlipIn(definition);
-  if (slip) refuse(`the tool ${slip}`);
-  if (![undefined, "all", "required"].includes(definition.applyDefaults)) {
-    refuse('applyDefaults must be "all" or "required"');
-  }
-  for (const field of definition.returns === undefined
-    ? (["parameters"] as const)
-    : (["parameters", "returns"] as const)) {
-    const fault = schemaFault(definition[field]);
-    if (fault) refuse(`${field} ${fault}`);
-  }
-}
-
-function schemaFault(schema: unknown): string | undefined {
-  if (canBeSchema(schema) && isStandardSchema(schema)) return standardFault(schema);
-  if (!isFields(schema)) {
-    return "must be a TypeBox schema, a JSON Schema object or a zod schema, such as Type.Object({})";
-  }
-  // Read as JSON Schema, a bare record of fields would accept anything.
-  const isBareRecord =
-    !(TYPEBOX_KIND in schema) &&
-    !isImported(schema) &&
-    Object.values(schema).every(isField) &&
-    Object.keys(schema).some((key) => !HOLDS_A_SCHEMA.test(key));
-  return isBareRecord
-    ? 'is a record of fields: wrap it in Type.Object(), z.object() or { type: "object", properties }'
-    : undefined;
-}
-
-const HOLDS_A_SCHEMA =
-  /^((additional|unevaluated)\w+|items|contains|propertyNames|not|if|then|else|const|default)$/;
-
-function isField(value: unknown): boolean {
-  if (!canBeSchema(value)) return false;
-  return (
-    TYPEBOX_KIND in value || isStandardSchema(value) || ("type" in value && typeof value.type === "string")
-  );
-}
-
-/** ArkType's schemas are functions. */
-function canBeSchema(value: unknown): value is object {
-  return Object(value) === value;
 }

@@ -54,14 +54,14 @@ describe("fromAiTools", () => {
       }
     }
     const user = new User();
-    const execute = () => ({ users: [user, user], at: new Date(0), bytes: Buffer.of(1) });
+    const page = { users: [user, user], byId: new Map([[1, user]]), at: new Date(0), bytes: Buffer.of(1) };
+    const execute = () => Object.assign(page, { page });
     const runCode = await withTools({ list: tool({ inputSchema: z.object({}), execute }) });
     const shown = { name: "a", home: "https://a.example/" };
-    expect((await runCode.run("return list()")).result).toEqual({
-      users: [shown, shown],
-      at: new Date(0),
-      bytes: Uint8Array.of(1),
-    });
+    const { result } = await runCode.run("return list()");
+    expect(result.page).toBe(result);
+    expect([result.users[0], result.byId.get(1)]).toEqual([shown, shown]);
+    expect(result).toMatchObject({ users: [shown, shown], at: new Date(0), bytes: Uint8Array.of(1) });
   });
   const properties = { n: { type: "number" } };
   const validate = (value) =>

@@ -1,4 +1,5 @@
 import { describe, expect, jest, test } from "bun:test";
+import { InMemoryTransport, McpServer } from "@modelcontextprotocol/server";
 import { codeModeTool } from "../../src";
 import { mcpTools } from "../../src/mcp";
 import { resultOf, until } from "../support/sandbox";
@@ -50,4 +51,25 @@ describe.each(Object.entries(sdks))("calls through SDK %s", (_, sdk) => {
       expect(await resultOf(tool, code)).toEqual([{ wrote: 1 }, true, true]);
     },
   );
+});
+
+test.each([
+  [{}, 1],
+  [{ parallelWrites: true }, 3],
+])("with the options %j, %d of a server's writes are under way at once", async (options, expected) => {
+  const server = new McpServer({ name: "writer", version: "1" });
+  let [active, most] = [0, 0];
+  server.registerTool("write", { annotations: { readOnlyHint: false, openWorldHint: false } }, async () => {
+    most = Math.max(most, ++active);
+    await Bun.sleep(20);
+    active--;
+    return { content: [] };
+  });
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  const client = sdks["2.x"].create();
+  await Promise.all([server.connect(far), client.connect(near)]);
+  const { write } = await mcpTools(client, options);
+  await Promise.all([write.execute(), write.execute(), write.execute()]);
+  await client.close();
+  expect(most).toBe(expected);
 });

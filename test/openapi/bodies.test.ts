@@ -268,3 +268,17 @@ test("a JSON Patch of an object is still written where the only other type canno
   await toolFor(api, "patch /x", { requestBody: { content } }).execute({ body: { a: 1 } });
   expect(api.last.text).toBe('{"a":1}');
 });
+
+test("where JSON and multipart have schemas of their own, JSON goes unless it needs a file", async () => {
+  const file = { type: "string", format: "binary" };
+  const sent = async (photo, body) => {
+    const content = {
+      ...json({ properties: { photo } }).content,
+      "multipart/form-data": { schema: { properties: { photo: file, file } } },
+    };
+    await toolFor(api, "post /x", { requestBody: { content } }).execute({ body });
+    return api.last.text;
+  };
+  expect(await sent({ type: "string" }, { photo: "id" })).toBe('{"photo":"id"}');
+  expect(await sent(file, { file: Uint8Array.of(1) })).toContain('filename="file"');
+});

@@ -135,6 +135,20 @@ test("an error that quotes the host's credentials does not pass them on", async 
   api.reply = () => Response.json({ ok: true });
 });
 
+test("the host's value for a declared header is hidden too, and its plain settings are not", async () => {
+  const headers = () => ({
+    "X-Key": "sk-1234",
+    "X-Version": "2024-11-20.acacia",
+    Authorization: `Basic ${btoa("a:admin")}`,
+  });
+  api.reply = () =>
+    Response.json({ "sk-1234": "admin", code: "admin_required", use: "2024-11-20.acacia" }, { status: 403 });
+  const tool = toolFor(api, "get /x", { parameters: [param("header", "X-Key")] }, { headers });
+  const { body } = await tool.execute().catch((error) => error);
+  expect(body).toEqual({ "[hidden]": "[hidden]", code: "admin_required", use: "2024-11-20.acacia" });
+  api.reply = () => Response.json({ ok: true });
+});
+
 describe("redirects", () => {
   test("within the origin keep the credentials", async () => {
     redirectOnce(301, "/new");

@@ -251,9 +251,11 @@ test("yes and no are read as flags", async () => {
 });
 
 test("a path in a router's form takes the parameters that it declares", async () => {
-  const tool = toolFor(api, "get /users/:id/:literal", { parameters: [param("path", "id")] });
-  await tool.execute({ id: "a/b" });
-  expect(api.last.target).toBe("/users/a%2Fb/:literal");
+  const tool = toolFor(api, "get /:user-id/:a-:b/:literal", {
+    parameters: ["user-id", "a", "b"].map((name) => param("path", name)),
+  });
+  await tool.execute({ "user-id": "a/b", a: 1, b: 2 });
+  expect(api.last.target).toBe("/a%2Fb/1-2/:literal");
 });
 
 test("a path parameter in the path's own query is kept beside a query parameter of that name", async () => {

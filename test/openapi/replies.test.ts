@@ -159,7 +159,8 @@ test("a web page in place of the declared JSON is an error, and JSON labelled as
   api.reply = html(page);
   await expect(declaring(json({ type: "array" })).execute()).rejects.toThrow("a web page");
   expect(await declaring({ content: { "text/html": {} } }).execute()).toBe(page);
-  expect(await declaring({}).execute()).toBe(page);
+  for (const response of [{}, json({}), json({ type: "string" })])
+    expect(await declaring(response).execute()).toBe(page);
   api.reply = html("[1]");
   expect(await declaring(json({ type: "array" })).execute()).toEqual([1]);
   api.reply = html("Created");

@@ -36,6 +36,8 @@ test.each([
     { parameters: { type: { type: "string" }, items: { type: "array" } } },
     "parameters is a record of fields",
   ],
+  [{ parameters: { additionalInfo: z.string() } }, "parameters is a record of fields"],
+  [{ parameters: { unit: { enum: ["c"] } } }, "parameters is a record of fields"],
   [{ requiresApproval: true }, "the tool has requiresApproval"],
   [{ parameters: { id: z.string() } }, "parameters is a record of fields"],
   [

@@ -19,6 +19,7 @@ describe.each(backends)("%s", (backend) => {
       "second argument",
     );
     expect(await resultOf(tool, "return Promise.all([{ id: 1 }].map(update))")).toEqual([{ id: 1 }]);
+    expect(await resultOf(tool, "new Set([{ id: 1 }]).forEach(update); return 1")).toBe(1);
     expect(await resultOf(tool, "return update({ id: 1 }, { signal: null })")).toEqual({ id: 1 });
   });
 

@@ -85,7 +85,9 @@ test(
   async () => {
     const junk = await fc.sample(fc.tuple(junkSchema, anyValue), { seed, numRuns: 400 });
     const sources = junk.map(([schema, value]) => {
-      const tool = toolOf(schema, { returns: schema });
+      // With the comment, none is taken for a bare record of fields.
+      const commented = { ...schema, $comment: "" };
+      const tool = toolOf(commented, { returns: commented });
       expect(
         () => [value, { a: value }].map((input) => refusalOf(tool, input)),
         JSON.stringify(schema),

@@ -1,21 +1,37 @@
+import { DEFAULT_LIMITS } from "../../code-mode/limits";
+import { ToolImage } from "../../tools/image";
 import { isObject, tagOf } from "../../tools/values";
+import { define } from "../../wire/builtins";
+import { measurePlain } from "../../wire/plain";
 
 /**
  * The SDK sends a result as JSON, so tools count on `toJSON` to leave out such fields as a password's hash.
- * Dates, bytes and other builtins stay as they are, and so does whatever holds no `toJSON`.
+ * Dates, bytes and other builtins stay what they are.
  */
-export function asSerialized(value: unknown, seen = new Map<unknown, unknown>()): unknown {
-  if (!isObject(value) || value instanceof Date || ArrayBuffer.isView(value)) return value;
-  if (seen.has(value)) return seen.get(value);
-  const shown = typeof value.toJSON === "function" ? value.toJSON() : value;
-  seen.set(value, shown);
-  if (!Array.isArray(shown) && tagOf(shown) !== "Object") return shown;
-  const changed = Object.entries(shown).flatMap(([key, field]) => {
-    const serialized = asSerialized(field, seen);
-    return Object.is(serialized, field) ? [] : [[key, serialized]];
-  });
-  if (changed.length === 0) return shown;
-  const copy = Object.assign(Array.isArray(shown) ? [...shown] : { ...shown }, Object.fromEntries(changed));
-  seen.set(value, copy);
-  return copy;
+export function asSerialized(result: unknown): unknown {
+  const copies = new Map<unknown, unknown>();
+
+  function copyOf(value: unknown): unknown {
+    if (!isObject(value) || value instanceof Date || value instanceof ToolImage || ArrayBuffer.isView(value))
+      return value;
+    if (copies.has(value)) return copies.get(value);
+    const shown = typeof value.toJSON === "function" ? value.toJSON() : value;
+    const copy = emptyLike(shown);
+    copies.set(value, copy ?? shown);
+    if (copy instanceof Map) for (const [key, item] of shown) copy.set(copyOf(key), copyOf(item));
+    else if (copy instanceof Set) for (const item of shown) copy.add(copyOf(item));
+    else if (copy) for (const [key, field] of Object.entries(shown)) define(copy, key, copyOf(field), true);
+    return copy ?? shown;
+  }
+
+  const isPlain = measurePlain(result, Infinity, DEFAULT_LIMITS.maxValueDepth, undefined) >= 0;
+  return isPlain ? result : copyOf(result);
+}
+
+/** Undefined for what has no parts to copy. An instance with only private state is left for the codec to refuse. */
+function emptyLike(value: unknown): object | undefined {
+  if (Array.isArray(value)) return new Array(value.length);
+  if (value instanceof Map) return new Map();
+  if (value instanceof Set) return new Set();
+  return tagOf(value) === "Object" && Object.keys(value as object).length > 0 ? {} : undefined;
 }

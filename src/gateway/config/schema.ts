@@ -29,6 +29,7 @@ export const Entry = Type.Partial(
       disabled: Flag,
       enabled: Flag,
       disabledTools: Names,
+      parallelWrites: Flag,
       needsApproval: Type.Union([Flag, Type.Literal("destructive"), Names], {
         description: 'true, false, "destructive" or an array of tool names',
       }),

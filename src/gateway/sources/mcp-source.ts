@@ -18,7 +18,7 @@ export async function mcpSource(
   const client = started
     ? withExitReport(await connectToProcess(started, entry, context), context)
     : await withSessionRenewal(entry, context);
-  return mcpTools(client, { needsApproval: entry.needsApproval });
+  return mcpTools(client, { needsApproval: entry.needsApproval, parallelWrites: entry.parallelWrites });
 }
 
 function passingOnTo(current: () => Client): Omit<McpClient, "callTool"> {

@@ -12,6 +12,8 @@ import { WriteTurns } from "./write-turns";
 
 export interface McpToolsOptions {
   needsApproval?: ApprovalRule<McpToolInfo> | undefined;
+  /** Lets writes overlap, for a server that is known to keep them all. */
+  parallelWrites?: boolean | undefined;
 }
 
 export type McpTool = SchemaTool;
@@ -27,11 +29,14 @@ export async function mcpTools(
   if (typeof client?.listTools !== "function" || typeof client.callTool !== "function") {
     throw new TypeError("mcpTools needs a connected Client of the official MCP SDK.");
   }
-  checkOptions("mcpTools", options, { needsApproval: ANY });
+  checkOptions("mcpTools", options, {
+    needsApproval: ANY,
+    parallelWrites: ["true or false", (value) => typeof value === "boolean"],
+  });
   const tools = await listAllTools(client);
   const needsApproval = approvalsFor(tools, options.needsApproval);
   const calls = new CallsInFlight(client);
-  const turns = new WriteTurns();
+  const turns = options.parallelWrites ? undefined : new WriteTurns();
   const define = (tool: McpToolInfo) =>
     defineTool({
       name: tool.name,
@@ -43,7 +48,7 @@ export async function mcpTools(
       needsApproval: needsApproval(tool),
       async handler(input, { signal }) {
         const send = () => calls.run(signal, (own) => callTool(client, tool, input, own));
-        return valueOfResult((await turns.run(tool, signal, send)) as McpResult);
+        return valueOfResult((await (turns?.run(tool, signal, send) ?? send())) as McpResult);
       },
     });
   return Object.fromEntries(tools.map((tool) => [tool.name, parsingAsJson(define(tool))]));

@@ -48,7 +48,12 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   }
   const usual = bodyAs(declared, body, references);
   const multipart = types.find((type) => type !== declared && kindOf(type) === "multipart");
-  return multipart ? { ...usual, forFiles: bodyAs(multipart, body, references) } : usual;
+  if (!multipart) return usual;
+  const forFiles = bodyAs(multipart, body, references);
+  // Input is checked against one schema, so a call can choose only between types that share it.
+  if (Bun.deepEquals(usual.schema, forFiles.schema)) return { ...usual, forFiles };
+  const fieldSchemas = [...propertiesOf(references.parts(usual.schema)).values()];
+  return fieldSchemas.some((field) => itemVariants(field, references).some(isFile)) ? forFiles : usual;
 }
 
 function bodyAs(declared: string, body: Fields, references: References): RequestBody {

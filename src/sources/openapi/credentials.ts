@@ -49,13 +49,10 @@ export class Credentials {
     return checkedHeaders(typeof this.#headers === "function" ? await this.#headers(context) : this.#headers);
   }
 
-  /** What the host added to a request with these headers. */
-  secretsIn(sent: Headers, parameters: readonly Parameter[]): Secrets {
-    const headers = new Headers(sent);
-    for (const { place, name } of parameters) if (place === "header") headers.delete(name);
+  /** Those in the query, and in what `headers` gave for a request. */
+  secretsWith(headers: Headers): Secrets {
     const secrets = new Secrets();
-    secrets.addEntry({ headers: headers.toJSON() });
-    for (const [name, value] of this.query) secrets.addSetting(name, value);
+    for (const [name, value] of [...headers, ...this.query]) secrets.addIfCredential(name, value);
     return secrets;
   }
 

@@ -19,7 +19,7 @@ export interface ExpectedReply {
   readonly meansBytes: boolean;
   /** Whether the document means a text as JSON, for when the server does not say. Absent if it never does. */
   readonly meansJson: ((text: string) => boolean) | undefined;
-  /** Whether every body that the document declares is JSON. */
+  /** Whether every body that the document declares is JSON with a type other than string. */
   readonly meansOnlyJson: boolean;
 }
 
@@ -56,6 +56,10 @@ export function expectedReply(
       else alternatives.set("bytes", BYTES);
     }
   }
+  const meansOnlyJson =
+    jsonReplies.length > 0 &&
+    !["unknown", "string", "bytes"].some((kind) => alternatives.has(kind)) &&
+    jsonReplies.every(({ schema }) => typesIn(schema, references).some(isNoText));
   if (alternatives.has("unknown") && alternatives.size > 1) {
     alternatives.delete("unknown");
     alternatives.set("null", { type: "null" });
@@ -70,14 +74,20 @@ export function expectedReply(
       jsonReplies.length > 0
         ? (text) => jsonReplies.some((reply) => isJsonFor(text, reply, references))
         : undefined,
-    meansOnlyJson: mediaTypes.size > 0 && [...mediaTypes].every((type) => replyKindOf(type) === "json"),
+    meansOnlyJson,
   };
 }
 
 /** Servers send a string bare, and `1.10` must not become a number. */
 function isJsonFor(text: string, { mediaType, schema }: DeclaredReply, references: References): boolean {
-  const parts = references.variants([schema]).flat();
-  const types = parts.flatMap((part) => (part.properties ? ["object"] : typesOf(part)));
-  if (types.some((type) => type !== "string" && type !== "null")) return true;
+  const types = typesIn(schema, references);
+  if (types.some(isNoText)) return true;
   return mediaType !== "*/*" && (types.length === 0 || text.startsWith('"'));
+}
+
+const isNoText = (type: unknown): boolean => type !== "string" && type !== "null";
+
+function typesIn(schema: unknown, references: References): unknown[] {
+  const parts = references.variants([schema]).flat();
+  return parts.flatMap((part) => (part.properties ? ["object"] : typesOf(part)));
 }

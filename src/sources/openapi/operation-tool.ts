@@ -52,7 +52,7 @@ export function toolOf(
       throw new RangeError(`The body is over the limit of ${maxBodyBytes} bytes. Send less at a time.`);
     }
     const response = await send(request, api.transport, signal);
-    const secrets = () => credentials.secretsIn(request.headers, parameters);
+    const secrets = () => credentials.secretsWith(request.hostHeaders);
     return readReply(response, endpoint, expected, { maxBytes: maxBodyBytes, signal, secrets });
   }
 

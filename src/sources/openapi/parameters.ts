@@ -40,8 +40,11 @@ export function withPlainPath(operation: Operation, references: References): Ope
   );
   const isDeclared = (place: Place, name: string) =>
     declared.some((each) => each.in === place && each.name === name);
+  const braced = (text: string, name: string) =>
+    isDeclared("path", name) && !path.includes(`{${name}}`) ? `{${name}}` : text;
   const left = path
-    .replace(/(?<=\/):(\w+)/g, (text, name) => (isDeclared("path", name) ? `{${name}}` : text))
+    .replace(/:([\w-]+)/g, braced)
+    .replace(/:(\w+)/g, braced)
     .replace(/(?<=[?&])([^=&?]+)=\{([^{}]+)\}(?:&|$)/g, (pair, name, variable) =>
       isDeclared("query", name) && !isDeclared("path", variable) ? "" : pair,
     );

@@ -47,9 +47,8 @@ export async function readReply(
   const contentType = response.headers.get("content-type") ?? expected;
   if (!response.ok) {
     const received = decodeBody(bytes, contentType);
-    const text = isWhole ? received : cutShort(received);
-    const sent = secrets();
-    throw new HttpError(label, response.status, sent.hide(text), sent.hideIn(jsonOr(text, text)));
+    const text = secrets().hide(isWhole ? received : cutShort(received));
+    throw new HttpError(label, response.status, text, jsonOr(text, text));
   }
   if (!isWhole) {
     throw new RangeError(

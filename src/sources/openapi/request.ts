@@ -28,7 +28,7 @@ export async function requestOf(
   endpoint: Endpoint,
   input: OperationInput,
   context: unknown,
-): Promise<ApiRequest> {
+): Promise<ApiRequest & { hostHeaders: Headers }> {
   const values = new Map<Parameter, unknown>();
   for (const parameter of endpoint.parameters) {
     const value = Object.hasOwn(input, parameter.key) ? input[parameter.key] : undefined;
@@ -38,10 +38,11 @@ export async function requestOf(
   for (const [each, value] of values) pairs[each.place].push(checkedPairs(endpoint, each, value));
   const url = urlOf(endpoint, values, joinPairs(pairs.query.flat(), "&"));
   const body = endpoint.body && input.body !== undefined ? encodeBody(endpoint.body, input.body) : undefined;
-  const headers = withParameters(await endpoint.credentials.headers(context), values, pairs.cookie.flat());
+  const hostHeaders = await endpoint.credentials.headers(context);
+  const headers = withParameters(new Headers(hostHeaders), values, pairs.cookie.flat());
   if (endpoint.accept && !headers.has("accept")) headers.set("accept", endpoint.accept);
   if (body) headers.set("content-type", body.contentType);
-  return { method: endpoint.method, url, headers, body };
+  return { method: endpoint.method, url, headers, body, hostHeaders };
 }
 
 function urlOf({ server, path, parameters }: Endpoint, values: Map<Parameter, unknown>, query: string): URL {
