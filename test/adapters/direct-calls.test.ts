@@ -203,6 +203,13 @@ describe("arguments for types that JSON lacks", () => {
     expect((await send(parameters, json)).seen).toEqual([value, value]);
   });
 
+  test("a time with no zone is UTC, wherever the host is", async () => {
+    const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+    using _ = { [Symbol.dispose]: () => Object.assign(process.env, { TZ: timeZone }) };
+    process.env.TZ = "America/New_York";
+    expect((await send(Type.Object({ v: Type.Date() }), "2024-01-02T00:00:00")).seen).toEqual([date, date]);
+  });
+
   test.each([
     [Type.Date(), "1", "expected Date"],
     [Type.Date(), "2023-02-29T00:00:00Z", "expected Date"],

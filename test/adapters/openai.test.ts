@@ -108,3 +108,12 @@ describe("the Agents SDK", () => {
     expect(paid).toEqual(decide === "approve" ? [500] : []);
   });
 });
+
+test("responsesTools lists restored tools in the order in which they were found", () => {
+  const tool_search = new ToolSearch([tool("a", () => 1), tool("b", () => 1)]);
+  for (const name of ["b", "a"]) tool_search.promote(name);
+  const names = responsesTools({ tool_search, whoami })
+    .definitions()
+    .map(({ name }) => name);
+  expect(names).toEqual(["tool_search", "whoami", "b", "a"]);
+});

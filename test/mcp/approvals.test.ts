@@ -4,6 +4,7 @@ import { codeModeTool } from "../../src";
 import { MAX_ROUNDS } from "../../src/gateway/serve/asking-runs";
 import { describeCall } from "../../src/gateway/serve/elicitation";
 import { MAX_SESSIONS } from "../../src/gateway/serve/elicitation-sessions";
+import { OpenQuestions } from "../../src/gateway/serve/open-questions";
 import { serveHttp } from "../../src/mcp";
 import { plain } from "../support/sandbox";
 import { command, fixture, resources, runOver, SLOW, sdks } from "./support";
@@ -102,6 +103,24 @@ describe("on revision 2026-07-28", () => {
     await expect(call("return pay(1)", { requestState, inputResponses })).rejects.toThrow("No run waits");
     expect(ran).toEqual([1]);
   });
+});
+
+test("one unanswered run gives way, and only once such runs hold every isolate that another needs", async () => {
+  const tool = use(codeModeTool({ tools: { pay: plain(() => 1, { needsApproval: true }) }, poolSize: 2 }));
+  const questions = new OpenQuestions(10);
+  const failures = [];
+  const abandon = async () => {
+    const asked = Promise.withResolvers();
+    const approve = questions.givingWay(tool, () => new Promise(() => asked.resolve()));
+    tool.run("return pay()", { approve }).then(({ error }) => failures.push(error.message));
+    await asked.promise;
+  };
+  await abandon();
+  await abandon();
+  await Bun.sleep(50);
+  expect(failures).toEqual([]);
+  expect((await tool.run("return 2")).result).toBe(2);
+  expect(failures).toEqual([expect.stringContaining("another run needed its sandbox")]);
 });
 
 test("past the most sessions, the least recently used one ends", async () => {

@@ -187,6 +187,14 @@ describe("defaults", () => {
     expect(tool.parse({ b: { kind: "y" } })).toEqual({ a: "a", b: { kind: "y", size: 2 } });
   });
 
+  test("come from the branch that lists the given fields, though an earlier one takes them too", () => {
+    const channel = Type.Object({ channel: Type.String({ default: "general" }) });
+    const user = Type.Object({ user: Type.String(), notify: Type.Boolean({ default: true }) });
+    const tool = toolOf(Type.Object({ to: Type.Union([channel, user]) }));
+    expect(tool.parse({ to: { user: "a" } })).toEqual({ to: { user: "a", notify: true } });
+    expect(tool.parse({ to: {} })).toEqual({ to: { channel: "general" } });
+  });
+
   test("do not replace null, and are dropped if their own schema refuses them", () => {
     const tool = toolOf({
       properties: { a: { type: ["string", "null"], default: "a" }, b: { ...string, default: null } },

@@ -115,6 +115,7 @@ function searchTools<Context>(name: string, search: Search, options: AdapterOpti
     role: "search",
     inputSchema: () => search.parameters,
     isLoaded: always,
+    loadedNames: () => search.promotedTools().map((tool) => providerName(tool.name)),
     async call(input) {
       const reply: { tools: { name: string }[] } = JSON.parse(await search.execute(withOwnNames(input)));
       const found = reply.tools.map((tool) => providerName(tool.name));

@@ -53,6 +53,8 @@ export interface AgentTool {
   inputSchema(): ObjectSchema;
   /** False for a deferred tool until a search finds it. */
   isLoaded(): boolean;
+  /** For a search: the names of the tools that it has loaded, in that order. */
+  loadedNames?(): string[];
   /** Set where the SDK's own approval flow should decide. `call` refuses whatever that flow lets slip. */
   readonly asksSdk?: ((input: unknown, context: unknown) => Promise<boolean>) | undefined;
   call(input: unknown, call: SdkCall): Promise<Answer>;

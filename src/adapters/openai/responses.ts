@@ -27,7 +27,7 @@ export function responsesTools<Context = unknown>(
 ): ResponsesTools {
   const tools = agentTools(sources, options);
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
-  const loaded = new Set<AgentTool>();
+  const loaded = new Set(tools.filter(({ role }) => role !== "deferred"));
   async function answerCall(name: string, json: string, signal: AbortSignal | undefined): Promise<Answer> {
     const tool = byName.get(name);
     if (!tool) return refusal(`There is no tool named ${name}.`);
@@ -35,7 +35,8 @@ export function responsesTools<Context = unknown>(
   }
   return {
     definitions() {
-      for (const tool of tools) if (tool.isLoaded()) loaded.add(tool);
+      for (const name of tools.flatMap((tool) => tool.loadedNames?.() ?? []))
+        loaded.add(byName.get(name) as AgentTool);
       return Array.from(loaded, ({ name, description, inputSchema }) => ({
         type: "function",
         name,

@@ -6,10 +6,11 @@ import {
   ProtocolErrorCode,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { ApprovalRequest, CodeModeTool, RunResult } from "../../code-mode/types";
+import type { ApprovalRequest, Approver, RunResult } from "../../code-mode/types";
 import { questionFor } from "./elicitation";
 
 type Request = ServerContext["mcpReq"];
+export type StartRun = (signal: AbortSignal, approve: Approver) => Promise<RunResult>;
 
 /** How long a run that ended between two requests keeps its result for a late answer. */
 const RESULT_KEPT_MS = 10 * 60_000;
@@ -23,9 +24,9 @@ export const MAX_ROUNDS = 10;
 export class AskingRuns {
   readonly #waiting = new Map<string, AskingRun>();
 
-  async serve(tool: CodeModeTool, code: string, request: Request): Promise<RunResult | InputRequiredResult> {
+  async serve(start: StartRun, code: string, request: Request): Promise<RunResult | InputRequiredResult> {
     const state = request.requestState<string>();
-    const run = state === undefined ? new AskingRun(tool, code) : this.#take(state, code);
+    const run = state === undefined ? new AskingRun(start, code) : this.#take(state, code);
     run.answer(request.inputResponses);
     const result = await run.advance(request.signal);
     if (result) return result;
@@ -70,7 +71,7 @@ class AskingRun {
   #rounds = 0;
   #onQuestion = () => {};
 
-  constructor(tool: CodeModeTool, code: string) {
+  constructor(start: StartRun, code: string) {
     this.code = code;
     const approve = (request: ApprovalRequest) =>
       new Promise<boolean>((decide) => {
@@ -82,7 +83,7 @@ class AskingRun {
         this.#unasked.push({ request, decide });
         this.#onQuestion();
       });
-    this.ended = tool.run(code, { signal: this.#controller.signal, approve });
+    this.ended = start(this.#controller.signal, approve);
   }
 
   readonly abort = (): void => this.#controller.abort();

@@ -10,8 +10,9 @@ import {
 import type { Approver, CodeModeTool, RunResult } from "../../code-mode/types";
 import { NO_TIMEOUT } from "../../sources/mcp/client";
 import { IDENTITY } from "../identity";
-import { AskingRuns } from "./asking-runs";
+import { AskingRuns, type StartRun } from "./asking-runs";
 import { questionFor, refuseWithoutElicitation, showsForms } from "./elicitation";
+import { OpenQuestions } from "./open-questions";
 import type { ServedTool, ServeOptions } from "./types";
 
 const TOOL_NAME = "run_code";
@@ -21,6 +22,7 @@ export class RunCodeService {
   readonly #tool: ServedTool;
   readonly #askClient: boolean;
   readonly #askingRuns = new AskingRuns();
+  readonly #questions = new OpenQuestions();
 
   constructor(tool: ServedTool, { askClient = false }: ServeOptions) {
     this.#tool = tool;
@@ -60,13 +62,15 @@ export class RunCodeService {
     if (!showsForms(capabilities as ClientCapabilities | undefined)) {
       return tool.run(code, { signal, approve: refuseWithoutElicitation });
     }
-    if (!legacyServer) return this.#askingRuns.serve(tool, code, request);
+    const start: StartRun = (signal, approve) =>
+      tool.run(code, { signal, approve: this.#questions.givingWay(tool, approve) });
+    if (!legacyServer) return this.#askingRuns.serve(start, code, request);
     const approve: Approver = async (call) => {
       const question = { method: "elicitation/create" as const, params: questionFor(call) };
       const { action } = await request.send(question, { signal: call.signal, timeout: NO_TIMEOUT });
       return action === "accept";
     };
-    return tool.run(code, { signal, approve });
+    return start(signal, approve);
   }
 }
 

@@ -74,12 +74,15 @@ export function defaultsFor(
     return consequence ? fill(consequence, result) : result;
   };
 
-  /** A branch that takes the value as it is comes before one that needs its defaults to. */
+  /** Of equal branches, one that takes the value as it is comes before one that needs its defaults to. */
   const fillBranch = (branches: SchemaNode[], value: unknown): unknown => {
-    const branch =
-      branches.find((branch) => accepts(branch, value)) ??
-      branches.find((branch) => accepts(branch, fill(branch, value)));
-    return branch ? fill(branch, value) : value;
+    for (const equals of byKeysListed(branches, value)) {
+      const branch =
+        equals.find((branch) => accepts(branch, value)) ??
+        equals.find((branch) => accepts(branch, fill(branch, value)));
+      if (branch) return fill(branch, value);
+    }
+    return value;
   };
 
   return (value) => {
@@ -89,6 +92,20 @@ export function defaultsFor(
       filled = undefined;
     }
   };
+}
+
+/** An open object takes another branch's fields too, so the one that lists most of the value's comes first. */
+function byKeysListed(branches: SchemaNode[], value: unknown): SchemaNode[][] {
+  const keys = isOfObjectKind(value) ? Object.keys(value) : [];
+  const groups = Map.groupBy(branches, (branch) => keys.filter((key) => lists(branch, key)).length);
+  return [...groups].sort(([a], [b]) => b - a).map(([, equals]) => equals);
+}
+
+function lists(node: SchemaNode, key: string): boolean {
+  return (
+    node.properties?.has(key) ||
+    [node.allOf, node.anyOf, node.oneOf].some((parts) => parts?.some((part) => lists(part, key)))
+  );
 }
 
 function withFields(value: Fields, { fields }: Plan): Fields {

@@ -7,6 +7,8 @@ import { rewriteChildren } from "./rewrite";
 import { accepts, withVerdicts } from "./validator";
 
 const DAY: SchemaNode = { format: "date" };
+/** Read as UTC, as in a program, whatever the host's zone. */
+const ZONELESS_TIME = /(?<=^.{10}[T ])[\d:.]+$/i;
 const DIGITS = /^-?\d+n?$/;
 
 /** Each gives back a value that it cannot read, for validation to refuse. */
@@ -72,7 +74,7 @@ function asOneOf(kinds: Kind[], value: unknown): unknown {
 function dateOf(value: unknown): unknown {
   const isDate =
     typeof value === "string" && accepts(DAY, value.slice(0, 10)) && !Number.isNaN(Date.parse(value));
-  return isDate ? new Date(value) : value;
+  return isDate ? new Date(value.replace(ZONELESS_TIME, "$&Z")) : value;
 }
 
 function bytesOf(value: unknown): unknown {
