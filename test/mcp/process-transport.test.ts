@@ -21,3 +21,17 @@ test("a message that cannot be written fails its own call, and the server lives"
     await client.close();
   }
 });
+
+test("JSON that is no message is reported once", async () => {
+  const lines = [];
+  const command = [process.execPath, "-e", "console.log('{}'); console.log('{}')"];
+  const transport = new ProcessTransport({
+    command,
+    cwd: import.meta.dir,
+    env: {},
+    onLog: (line) => lines.push(line),
+  });
+  await transport.start();
+  await transport.close();
+  expect(lines).toEqual([expect.stringContaining("no valid MCP message")]);
+});

@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import type { JSONRPCMessage, ReadBuffer, Transport } from "@modelcontextprotocol/client";
+import { once } from "../../tools/lazy";
 
 interface Launch {
   command: string[];
@@ -33,11 +34,15 @@ export class ProcessTransport implements Transport {
   readonly #child: Bun.Subprocess<"pipe", "pipe", "pipe">;
   readonly #logged: Promise<unknown>;
   readonly #ended: Promise<void>;
+  readonly #reportStrayJson: () => void;
   #reading: Promise<void> | undefined;
 
   constructor({ command, cwd, env, onLog }: Launch) {
     this.#child = Bun.spawn(command, { cwd, env, stdio: ["pipe", "pipe", "pipe"], detached: true });
     killers.add(this.#kill);
+    this.#reportStrayJson = once(() =>
+      onLog("It wrote JSON that is no valid MCP message. Such lines are ignored."),
+    );
     const log = createInterface({ input: Readable.from(this.#child.stderr) }).on("line", onLog);
     this.#logged = new Promise((resolve) => log.on("close", resolve));
     this.#ended = this.#child.exited.then((code) => this.#cleanUp(code));
@@ -102,7 +107,8 @@ export class ProcessTransport implements Transport {
       if (!message) return false;
       this.onmessage?.(message);
     } catch (error) {
-      // JSON that is no message, such as a server's log line.
+      // Often a server's own log line. But if it was a reply, nothing else says why its call times out.
+      this.#reportStrayJson();
       this.onerror?.(error as Error);
     }
     return true;
