@@ -1,4 +1,4 @@
-import { mapStrings } from "./map-strings";
+import { isObject } from "../tools/values";
 
 /** The settings of a server or an API, as a gateway's entry has them. */
 interface Entry {
@@ -25,7 +25,8 @@ const SURE_NAME = /(key|token|secret|authorization|pass|pw)$|passw|passphrase|pw
 const PLAIN_WORD = /^([A-Z]?[a-z]{1,11}|[a-z]{2}-[A-Z]{2}|\d{1,5})($|[\s;,&"}])/;
 /** A switch such as `AUTH_ENABLED`, or a count such as `--max-tokens`. */
 const PLAIN_SETTING = /=(true|false)$|tokens=\d+$/i;
-const RANDOM_PART = /(?=[a-z]{0,11}\d)[a-z\d]{12}/i;
+/** Long, but no credential: a path, a dated version, or a short name such as `eu-central-1`. */
+const PLAIN_VALUE = /^\.?\/|^\d{4}-\d\d-\d\d([.-][a-z]+)?$|^[a-z]{1,11}[-_][a-z]{1,11}(-\d)?$/;
 const KEY_LIKE = /^[\w=-]{20,}$/;
 /** Where an unquoted value ends depends on a syntax that is not known here, so each reading counts. */
 const VALUE_ENDS = [/$/, /;/, /["']/, /\s/, /[\s;,&]/];
@@ -52,16 +53,12 @@ export class Secrets {
     }
   }
 
-  /** Counts a value whose name suggests a credential, or that is long and no path. */
+  /** Counts a value whose name suggests a credential, or that is long and not plain. */
   addSetting(name: string, value: string): void {
     const isNamed = isNamedSecret(name, value) && name !== "PWD";
-    if (isNamed || (value.length >= MIN_UNNAMED_LENGTH && !/^\.?\//.test(value))) this.#add(value);
+    const isPlain = PLAIN_VALUE.test(value) && (value.includes("/") || !SECRET_NAME.test(value));
+    if (isNamed || (value.length >= MIN_UNNAMED_LENGTH && !isPlain)) this.#add(value);
     this.#addParts(`${/cookie/i.test(name) ? "cookie: " : ""}${value}`);
-  }
-
-  /** Counts a value only if its name or its look suggests a credential. */
-  addIfCredential(name: string, value: string): void {
-    if (SECRET_NAME.test(name) || RANDOM_PART.test(value)) this.addSetting(name, value);
   }
 
   /** Text keeps its escapes unless they cover a credential. */
@@ -72,12 +69,17 @@ export class Secrets {
     return hiddenPlain === plain ? hidden : hiddenPlain;
   }
 
+  /** For JSON data, whose keys and numbers can be credentials too. */
   hideIn(data: unknown): unknown {
-    return mapStrings(data, (text) => this.hide(text));
+    if (typeof data === "string") return this.hide(data);
+    if (Array.isArray(data)) return data.map((item) => this.hideIn(item));
+    if (!isObject(data)) return this.#values.has(String(data)) ? "[hidden]" : data;
+    return Object.fromEntries(Object.entries(data).map(([key, item]) => [this.hide(key), this.hideIn(item)]));
   }
 
   #hideExact(text: string): string {
     return [...this.#values]
+      .filter((value) => text.includes(value.slice(0, MIN_NAMED_LENGTH)))
       .sort((a, b) => b.length - a.length)
       .reduce((hidden, value) => hideIfCut(hidden.replaceAll(patternFor(value), "[hidden]"), value), text);
   }
@@ -123,7 +125,7 @@ export class Secrets {
 
 /** A password such as `admin` is not what `admin_required` quotes. */
 function patternFor(value: string): string | RegExp {
-  return /^[a-z]{1,11}$/i.test(value) ? new RegExp(`\\b${value}\\b`, "g") : value;
+  return /^[a-z]{1,11}$/i.test(value) ? new RegExp(`${value}\\b`, "g") : value;
 }
 
 function isNamedSecret(name: string, value: string): boolean {

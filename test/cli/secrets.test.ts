@@ -42,6 +42,13 @@ test.each(["sk-live-123:", "jo:sk-live-123"])(
   },
 );
 
+test("a long value under any name is hidden, unless it is a plain name or a version", () => {
+  const headers = { a: "k3Jd-9sLq-Zx81", b: "secret-squirrel", c: "ap-southeast-1", d: "2024-11-20.acacia" };
+  expect(hide({ headers }, Object.values(headers).join())).toBe(
+    "[hidden],[hidden],ap-southeast-1,2024-11-20.acacia",
+  );
+});
+
 test("the start of a credential is hidden where a text was cut", () => {
   expect(hide({ args: ["--key=sk-live-123"] }, "bad sk-liv…")).toBe("bad [hidden]…");
 });

@@ -269,7 +269,7 @@ test("a JSON Patch of an object is still written where the only other type canno
   expect(api.last.text).toBe('{"a":1}');
 });
 
-test("where JSON and multipart have schemas of their own, JSON goes unless it needs a file", async () => {
+test("where JSON and multipart have schemas of their own, JSON goes unless a call gives a file", async () => {
   const file = { type: "string", format: "binary" };
   const sent = async (photo, body) => {
     const content = {
@@ -280,5 +280,7 @@ test("where JSON and multipart have schemas of their own, JSON goes unless it ne
     return api.last.text;
   };
   expect(await sent({ type: "string" }, { photo: "id" })).toBe('{"photo":"id"}');
-  expect(await sent(file, { file: Uint8Array.of(1) })).toContain('filename="file"');
+  expect(await sent(file, { tags: [] })).toBe('{"tags":[]}');
+  expect(await sent({ type: "string" }, { photo: Uint8Array.of(1) })).toContain('filename="photo"');
+  expect(await sent({ type: "string" }, { file: "text" })).toContain('filename="file"');
 });

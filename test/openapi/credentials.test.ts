@@ -149,6 +149,19 @@ test("the host's value for a declared header is hidden too, and its plain settin
   api.reply = () => Response.json({ ok: true });
 });
 
+test.each([
+  ["swordfish", '{"m":"no:\\nswordfish"}', "no:\n[hidden]"],
+  ["pä+ss-99", '{"m":"\\u0022p\\u00e4\\u002Bss-99\\u0022"}', '"[hidden]"'],
+  ["12345678", '{"m":12345678}', "[hidden]"],
+])("the key %s is hidden however JSON writes it", async (key, reply, m) => {
+  api.reply = () => new Response(reply, { status: 401 });
+  const { body, message } = await toolFor(api, "get /x", {}, { query: { key } })
+    .execute()
+    .catch((error) => error);
+  expect([body, message]).toEqual([{ m }, `GET /x failed with HTTP 401: ${JSON.stringify({ m })}`]);
+  api.reply = () => Response.json({ ok: true });
+});
+
 describe("redirects", () => {
   test("within the origin keep the credentials", async () => {
     redirectOnce(301, "/new");

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { basename, dirname, resolve, sep } from "node:path";
-import { mapStrings } from "../../sources/map-strings";
 import type { Secrets } from "../../sources/secrets";
+import { mapStrings } from "./map-strings";
 import type { Entry } from "./schema";
 
 /** The project that a config belongs to. An editor's user-wide file belongs to whichever one is open. */

@@ -1,40 +1,38 @@
 import type { Approver, CodeModeTool } from "../../code-mode/types";
 import { untilAborted } from "../../run/until-aborted";
 
-/** Well within the 30 s for which a run waits for an isolate. */
-const PATIENCE_MS = 10_000;
+/** Twice this is well within the 30 s for which a run waits for an isolate. */
+const CHECK_EVERY_MS = 10_000;
 
 /** A client may leave with its question open, and say nothing. A few such runs would hold every isolate. */
 export class OpenQuestions {
-  readonly #patienceMs: number;
+  readonly #checkEveryMs: number;
   #waitingRuns = 0;
 
-  constructor(patienceMs = PATIENCE_MS) {
-    this.#patienceMs = patienceMs;
+  constructor(checkEveryMs = CHECK_EVERY_MS) {
+    this.#checkEveryMs = checkEveryMs;
   }
 
-  /** For one run. Its questions fail if they stay open while only such runs keep another from starting. */
+  /** For one run. A question fails if, at two checks in a row, only such runs keep another from starting. */
   givingWay(tool: CodeModeTool, approve: Approver): Approver {
-    const gaveWay = new AbortController();
     let open = 0;
-    let timer: Timer | undefined;
-    const check = (): void => {
-      const { queued, isolates } = tool.stats();
-      if (queued > 0 && isolates <= this.#waitingRuns)
-        gaveWay.abort(new Error("no answer came, and another run needed its sandbox"));
-    };
     return async (request) => {
-      if (open++ === 0) {
-        this.#waitingRuns++;
-        timer = setInterval(check, this.#patienceMs);
-      }
+      const gaveWay = new AbortController();
+      let wasInTheWay = false;
+      const timer = setInterval(() => {
+        const { queued, isolates } = tool.stats();
+        const isInTheWay = queued > 0 && isolates <= this.#waitingRuns;
+        if (isInTheWay && wasInTheWay)
+          gaveWay.abort(new Error("no answer came, and another run needed its sandbox"));
+        wasInTheWay = isInTheWay;
+      }, this.#checkEveryMs);
+      if (open++ === 0) this.#waitingRuns++;
+      const signal = AbortSignal.any([gaveWay.signal, request.signal]);
       try {
-        return await untilAborted(() => approve(request), AbortSignal.any([gaveWay.signal, request.signal]));
+        return await untilAborted(() => approve({ ...request, signal }), signal);
       } finally {
-        if (--open === 0) {
-          this.#waitingRuns--;
-          clearInterval(timer);
-        }
+        clearInterval(timer);
+        if (--open === 0) this.#waitingRuns--;
       }
     };
   }

@@ -27,7 +27,11 @@ export interface RequestBody {
   /** Those whose schema says nothing of their value, which is how 3.1 describes a file. */
   readonly untyped: ReadonlySet<string>;
   /** The multipart form that the operation takes too. It has no `null` or empty list, so it is only for files. */
-  readonly forFiles?: RequestBody;
+  readonly forFiles?: {
+    readonly form: RequestBody;
+    /** The fields in which the usual type takes text, such as a file's address, and no file. */
+    readonly textFields: ReadonlySet<string>;
+  };
 }
 
 export interface EncodedBody {
@@ -48,12 +52,15 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   }
   const usual = bodyAs(declared, body, references);
   const multipart = types.find((type) => type !== declared && kindOf(type) === "multipart");
-  if (!multipart) return usual;
-  const forFiles = bodyAs(multipart, body, references);
-  // Input is checked against one schema, so a call can choose only between types that share it.
-  if (Bun.deepEquals(usual.schema, forFiles.schema)) return { ...usual, forFiles };
-  const fieldSchemas = [...propertiesOf(references.parts(usual.schema)).values()];
-  return fieldSchemas.some((field) => itemVariants(field, references).some(isFile)) ? forFiles : usual;
+  const form = multipart === undefined ? undefined : bodyAs(multipart, body, references);
+  if (!form?.possibleFiles.size) return usual;
+  const fieldSchemas = [...propertiesOf(references.variants([usual.schema]).flat())];
+  const textFields = fieldSchemas.filter(([, field]) => !itemVariants(field, references).some(isFile));
+  return {
+    ...usual,
+    schema: Bun.deepEquals(usual.schema, form.schema) ? usual.schema : { anyOf: [usual.schema, form.schema] },
+    forFiles: { form, textFields: new Set(textFields.map(([name]) => name)) },
+  };
 }
 
 function bodyAs(declared: string, body: Fields, references: References): RequestBody {
@@ -147,7 +154,8 @@ function concreteType(mediaType: string, isStructured: boolean): string {
 
 export function encodeBody(body: RequestBody, value: unknown): EncodedBody {
   const { kind, mediaType, forFiles } = body;
-  if (forFiles && isFields(value) && holdsFile(forFiles, value)) return encodeMultipart(forFiles, value);
+  if (forFiles && isFields(value) && holdsFile(forFiles.form, value, forFiles.textFields))
+    return encodeMultipart(forFiles.form, value);
   if (kind === "json" && !(value instanceof Uint8Array)) return encoded(mediaType, stringifyJson(value));
   if (kind === "form" && isFields(value)) return encoded(mediaType, formText(body, value));
   if (kind === "multipart") return encodeMultipart(body, fieldsOf(value));

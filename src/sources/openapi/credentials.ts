@@ -52,7 +52,8 @@ export class Credentials {
   /** Those in the query, and in what `headers` gave for a request. */
   secretsWith(headers: Headers): Secrets {
     const secrets = new Secrets();
-    for (const [name, value] of [...headers, ...this.query]) secrets.addIfCredential(name, value);
+    secrets.addEntry({ headers: headers.toJSON() });
+    for (const [name, value] of this.query) secrets.addSetting(name, value);
     return secrets;
   }
 

@@ -34,10 +34,13 @@ export function encodeMultipart(body: RequestBody, form: Fields): EncodedBody {
   };
 }
 
-export function holdsFile(body: RequestBody, form: Fields): boolean {
-  return Object.entries(form).some(
-    ([name, value]) =>
-      body.possibleFiles.has(name) && partsOf(body, name, value).some((part) => part.filename !== undefined),
+export function holdsFile(body: RequestBody, form: Fields, textFields: ReadonlySet<string>): boolean {
+  return [...body.possibleFiles].some((name) =>
+    partsOf(body, name, form[name]).some(
+      ({ filename, content }) =>
+        filename !== undefined &&
+        (content instanceof Uint8Array || filename !== name || !textFields.has(name)),
+    ),
   );
 }
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { image, isViewable } from "../../tools/image";
-import { parseJson } from "../json";
+import { parseJson, stringifyJson } from "../json";
 import type { Secrets } from "../secrets";
 import { cutShort, HttpError } from "./errors";
 import type { ExpectedReply } from "./expected-reply";
@@ -47,8 +47,12 @@ export async function readReply(
   const contentType = response.headers.get("content-type") ?? expected;
   if (!response.ok) {
     const received = decodeBody(bytes, contentType);
-    const text = secrets().hide(isWhole ? received : cutShort(received));
-    throw new HttpError(label, response.status, text, jsonOr(text, text));
+    const text = isWhole ? received : cutShort(received);
+    // Parsed first, since JSON can escape a credential in many ways.
+    const parsed = jsonOr(text, text);
+    const body = secrets().hideIn(parsed);
+    const rewritten = () => (typeof body === "string" ? body : stringifyJson(body));
+    throw new HttpError(label, response.status, Bun.deepEquals(body, parsed) ? text : rewritten(), body);
   }
   if (!isWhole) {
     throw new RangeError(

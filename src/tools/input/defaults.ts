@@ -12,6 +12,8 @@ interface Plan {
   readonly goesOn: boolean;
 }
 
+const listedKeys = new WeakMap<SchemaNode, Set<string>>();
+
 /** Gives a function that returns a value with its defaults, or nothing if the schema has none. */
 export function defaultsFor(
   root: SchemaNode,
@@ -97,15 +99,18 @@ export function defaultsFor(
 /** An open object takes another branch's fields too, so the one that lists most of the value's comes first. */
 function byKeysListed(branches: SchemaNode[], value: unknown): SchemaNode[][] {
   const keys = isOfObjectKind(value) ? Object.keys(value) : [];
-  const groups = Map.groupBy(branches, (branch) => keys.filter((key) => lists(branch, key)).length);
+  const groups = Map.groupBy(branches, (branch) => {
+    const listed = keysOf(branch);
+    return keys.reduce((count, key) => count + Number(listed.has(key)), 0);
+  });
   return [...groups].sort(([a], [b]) => b - a).map(([, equals]) => equals);
 }
 
-function lists(node: SchemaNode, key: string): boolean {
-  return (
-    node.properties?.has(key) ||
-    [node.allOf, node.anyOf, node.oneOf].some((parts) => parts?.some((part) => lists(part, key)))
-  );
+function keysOf(node: SchemaNode): Set<string> {
+  return listedKeys.getOrInsertComputed(node, () => {
+    const parts = [node.allOf, node.anyOf, node.oneOf].flatMap((list) => list ?? []);
+    return new Set([...(node.properties?.keys() ?? []), ...parts.flatMap((part) => [...keysOf(part)])]);
+  });
 }
 
 function withFields(value: Fields, { fields }: Plan): Fields {
