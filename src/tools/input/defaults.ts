@@ -78,7 +78,10 @@ export function defaultsFor(
 
   /** Of equal branches, one that takes the value as it is comes before one that needs its defaults to. */
   const fillBranch = (branches: SchemaNode[], value: unknown): unknown => {
-    for (const equals of byKeysListed(branches, value)) {
+    const keys = isOfObjectKind(value) ? Object.keys(value) : [];
+    const first = branches.find((branch) => accepts(branch, value));
+    if (first && countListed(first, keys) === keys.length) return fill(first, value);
+    for (const equals of byKeysListed(branches, keys)) {
       const branch =
         equals.find((branch) => accepts(branch, value)) ??
         equals.find((branch) => accepts(branch, fill(branch, value)));
@@ -97,13 +100,14 @@ export function defaultsFor(
 }
 
 /** An open object takes another branch's fields too, so the one that lists most of the value's comes first. */
-function byKeysListed(branches: SchemaNode[], value: unknown): SchemaNode[][] {
-  const keys = isOfObjectKind(value) ? Object.keys(value) : [];
-  const groups = Map.groupBy(branches, (branch) => {
-    const listed = keysOf(branch);
-    return keys.reduce((count, key) => count + Number(listed.has(key)), 0);
-  });
+function byKeysListed(branches: SchemaNode[], keys: string[]): SchemaNode[][] {
+  const groups = Map.groupBy(branches, (branch) => countListed(branch, keys));
   return [...groups].sort(([a], [b]) => b - a).map(([, equals]) => equals);
+}
+
+function countListed(node: SchemaNode, keys: string[]): number {
+  const listed = keysOf(node);
+  return keys.filter((key) => listed.has(key)).length;
 }
 
 function keysOf(node: SchemaNode): Set<string> {
