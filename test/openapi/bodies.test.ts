@@ -284,3 +284,36 @@ test("where JSON and multipart have schemas of their own, JSON goes unless a cal
   expect(await sent({ type: "string" }, { photo: Uint8Array.of(1) })).toContain('filename="photo"');
   expect(await sent({ type: "string" }, { file: "text" })).toContain('filename="file"');
 });
+
+describe("where JSON and multipart differ", () => {
+  const [text, file] = [{ type: "string" }, { type: "string", format: "binary" }];
+  const send = (usual, form, body) => {
+    const content = { ...json(usual).content, "multipart/form-data": { schema: form } };
+    return toolFor(api, "post /x", { requestBody: { content } }).execute({ body });
+  };
+
+  test.each([{ url: "https://files.test/a" }, { data: "aGk=" }])(
+    "a record of a file stays JSON: %j",
+    async (rest) => {
+      const list = (items) => ({ properties: { files: { type: "array", items } } });
+      const body = { files: [{ filename: "a.pdf", ...rest }] };
+      await send(list({ properties: { filename: text } }), list(file), body);
+      expect(JSON.parse(api.last.text)).toEqual(body);
+    },
+  );
+
+  test.each([
+    [text, file, { filename: "file", data: "hello" }],
+    [file, {}, Buffer.from("hello")],
+  ])("a file goes as one, with %j beside %j", async (usual, form, given) => {
+    await send({ properties: { file: usual } }, { properties: { file: form } }, { file: given });
+    expect(api.last.text).toMatch(/filename="file".*hello/s);
+  });
+
+  test("a body is checked against the type that it would go as", async () => {
+    const usual = { properties: { count: { type: "integer" } } };
+    const form = { properties: { file, purpose: { enum: ["a"] } } };
+    await expect(send(usual, form, { count: "many" })).rejects.toThrow("body.count: expected integer");
+    await expect(send(usual, form, { file: "x", purpose: "b" })).rejects.toThrow("body.purpose: expected");
+  });
+});

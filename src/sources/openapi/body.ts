@@ -5,7 +5,7 @@ import { fieldsOf, isOn, propertiesOf, textOf, typesOf } from "./document";
 import { UnsupportedError } from "./errors";
 import { checkFieldKeys, declaredType, fieldText } from "./form-field";
 import { holdsJson, kindOf, type MediaKind, preferred } from "./media";
-import { encodeMultipart, holdsFile } from "./multipart";
+import { encodeMultipart, isNamedFile } from "./multipart";
 import type { Operation } from "./operations";
 import type { References } from "./references";
 import { isStyled, joinPairs, pairsOf, serializationOf } from "./styles";
@@ -29,8 +29,10 @@ export interface RequestBody {
   /** The multipart form that the operation takes too. It has no `null` or empty list, so it is only for files. */
   readonly forFiles?: {
     readonly form: RequestBody;
-    /** The fields in which the usual type takes text, such as a file's address, and no file. */
-    readonly textFields: ReadonlySet<string>;
+    /** The fields in which a call may give a file. */
+    readonly fileFields: readonly string[];
+    /** The fields in which the usual type takes no file, but text such as its address, or a record of it. */
+    readonly instead: ReadonlyMap<string, "text" | "record">;
   };
 }
 
@@ -53,14 +55,27 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   const usual = bodyAs(declared, body, references);
   const multipart = types.find((type) => type !== declared && kindOf(type) === "multipart");
   const form = multipart === undefined ? undefined : bodyAs(multipart, body, references);
-  if (!form?.possibleFiles.size) return usual;
-  const fieldSchemas = [...propertiesOf(references.variants([usual.schema]).flat())];
-  const textFields = fieldSchemas.filter(([, field]) => !itemVariants(field, references).some(isFile));
-  return {
-    ...usual,
-    schema: Bun.deepEquals(usual.schema, form.schema) ? usual.schema : { anyOf: [usual.schema, form.schema] },
-    forFiles: { form, textFields: new Set(textFields.map(([name]) => name)) },
+  if (!form) return usual;
+  const instead = new Map<string, "text" | "record">();
+  for (const [name, field] of propertiesOf(references.variants([usual.schema]).flat())) {
+    const variants = itemVariants(field, references);
+    if (!variants.some(isFile)) instead.set(name, variants.flat().some(isRecord) ? "record" : "text");
+  }
+  const fileFields = [...form.possibleFiles.union(form.untyped.difference(instead))];
+  return fileFields.length > 0 ? { ...usual, forFiles: { form, fileFields, instead } } : usual;
+}
+
+/** The type that `value` is checked against and sent as. */
+export function bodyFor(body: RequestBody, value: unknown): RequestBody {
+  if (!body.forFiles || !isFields(value)) return body;
+  const { form, fileFields, instead } = body.forFiles;
+  const givesFile = (name: string, item: unknown): boolean => {
+    if (item instanceof Uint8Array) return true;
+    if (isNamedFile(item)) return instead.get(name) !== "record";
+    return typeof item === "string" && form.files.has(name) && !instead.has(name);
   };
+  const hasFile = fileFields.some((name) => [value[name]].flat().some((item) => givesFile(name, item)));
+  return hasFile ? form : body;
 }
 
 function bodyAs(declared: string, body: Fields, references: References): RequestBody {
@@ -137,9 +152,8 @@ const DEFAULT_SCHEMAS = {
   text: { type: "string" },
 };
 
-function hasStructure(schema: Fields): boolean {
-  return typesOf(schema).some((type) => type === "object" || type === "array") || "properties" in schema;
-}
+const isRecord = (schema: Fields): boolean => typesOf(schema).includes("object") || "properties" in schema;
+const hasStructure = (schema: Fields): boolean => isRecord(schema) || typesOf(schema).includes("array");
 
 function isText(parts: Fields[]): boolean {
   return !parts.some(hasStructure) && parts.flatMap(typesOf).includes("string");
@@ -153,9 +167,7 @@ function concreteType(mediaType: string, isStructured: boolean): string {
 }
 
 export function encodeBody(body: RequestBody, value: unknown): EncodedBody {
-  const { kind, mediaType, forFiles } = body;
-  if (forFiles && isFields(value) && holdsFile(forFiles.form, value, forFiles.textFields))
-    return encodeMultipart(forFiles.form, value);
+  const { kind, mediaType } = body;
   if (kind === "json" && !(value instanceof Uint8Array)) return encoded(mediaType, stringifyJson(value));
   if (kind === "form" && isFields(value)) return encoded(mediaType, formText(body, value));
   if (kind === "multipart") return encodeMultipart(body, fieldsOf(value));

@@ -34,14 +34,8 @@ export function encodeMultipart(body: RequestBody, form: Fields): EncodedBody {
   };
 }
 
-export function holdsFile(body: RequestBody, form: Fields, textFields: ReadonlySet<string>): boolean {
-  return [...body.possibleFiles].some((name) =>
-    partsOf(body, name, form[name]).some(
-      ({ filename, content }) =>
-        filename !== undefined &&
-        (content instanceof Uint8Array || filename !== name || !textFields.has(name)),
-    ),
-  );
+export function isNamedFile(value: unknown): value is Fields {
+  return isFields(value) && "filename" in value && "data" in value;
 }
 
 /** A list gives a part for each item, unless the document asks for it as JSON. */
@@ -58,7 +52,7 @@ function partsOf(
     if (isJson) return false;
     // Such a field may also hold a plain value, so a file needs one more sign.
     if (!isFields(item)) return untyped.has(name) && declared !== "";
-    return (untyped.has(name) || possibleFiles.has(name)) && "filename" in item && "data" in item;
+    return (untyped.has(name) || possibleFiles.has(name)) && isNamedFile(item);
   };
   const items = (Array.isArray(value) && !isJson ? value : [value]).filter(
     (item) => item !== null && item !== undefined,

@@ -1,13 +1,13 @@
 import { defineTool } from "../../tools/define-tool";
 import { once } from "../../tools/lazy";
 import { asImported } from "../../tools/schema/imported";
-import type { NeedsApproval, SchemaTool, ToolCallContext } from "../../tools/types";
+import type { JsonSchema, NeedsApproval, SchemaTool, ToolCallContext } from "../../tools/types";
 import { type Fields, isFields } from "../../tools/values";
 import { plainCopy } from "../plain-copy";
 import { checkSendable } from "../sendable";
-import { bodyOf } from "./body";
+import { bodyFor, bodyOf, type RequestBody } from "./body";
 import type { Credentials } from "./credentials";
-import { isOn, textOf } from "./document";
+import { fieldsOf, isOn, textOf } from "./document";
 import { expectedReply } from "./expected-reply";
 import { inputSchemaOf } from "./input-schema";
 import { checkExact, isExactIn, isIntegerAt, standInsFor } from "./integers";
@@ -56,26 +56,37 @@ export function toolOf(
     return readReply(response, endpoint, expected, { maxBytes: maxBodyBytes, signal, secrets });
   }
 
-  const inputSchema = inputSchemaOf(parameters, body, api.requestSchemas);
-  const tool: SchemaTool = defineTool({
-    name,
-    description: descriptionOf(operation),
-    parameters: asImported({ ...inputSchema, $defs: api.requestSchemas.defs }),
-    ...(returns && { returns }),
-    annotations,
-    applyDefaults: "required",
-    needsApproval,
-    handler,
-  });
+  const toolWith = (schema: JsonSchema): SchemaTool =>
+    defineTool({
+      name,
+      description: descriptionOf(operation),
+      parameters: asImported({ ...schema, $defs: api.requestSchemas.defs }),
+      ...(returns && { returns }),
+      annotations,
+      applyDefaults: "required",
+      needsApproval,
+      handler,
+    });
+  const inputSchema = inputSchemaOf(parameters, body && withEitherSchema(body), api.requestSchemas);
+  const tool = toolWith(inputSchema);
   // Each operation may reach every definition, so its own are gathered only when they are asked for.
   Object.defineProperties(tool, {
     sharedParameters: { value: tool.parameters },
     parameters: { get: once(() => api.requestSchemas.standalone(inputSchema)) },
   });
 
+  const validateOnlyType = tool.parse;
+  const validators = new Map<RequestBody, SchemaTool["parse"]>();
+  const validatorFor = (type: RequestBody | undefined): SchemaTool["parse"] =>
+    type && body?.forFiles
+      ? validators.getOrInsertComputed(
+          type,
+          () => toolWith(inputSchemaOf(parameters, type, api.requestSchemas)).parse,
+        )
+      : validateOnlyType;
+
   // Validates a copy and keeps what was given. Defaults are the server's to apply: filled in here,
   // a PATCH of one field would reset all the others.
-  const validate = tool.parse;
   tool.parse = (args = {}, calledAs = name) => {
     checkSendable(args, { maxBytes: maxBodyBytes, extraTypes: ["BigInt", "Uint8Array"] });
     const integers = new Set<bigint>();
@@ -85,7 +96,8 @@ export function toolOf(
     });
     if (isFields(input)) for (const key of hostKeys) delete input[key];
     const standIns = standInsFor(integers);
-    const filled = validate(
+    const type = body && bodyFor(body, fieldsOf(input).body);
+    const filled = validatorFor(type)(
       plainCopy(input, (integer) => standIns.get(integer)),
       calledAs,
     ) as Fields;
@@ -96,10 +108,18 @@ export function toolOf(
     for (const parameter of parameters) {
       checkExact(parsed[parameter.key], parameter.key, (at) => isExactIn(parameter, at, references));
     }
-    if (body) checkExact(parsed.body, "body", (at) => isIntegerAt(body.schema, at, references));
+    if (type) checkExact(parsed.body, "body", (at) => isIntegerAt(type.schema, at, references));
     return parsed;
   };
   return tool;
+}
+
+/** A signature shows both types that a call may take. */
+function withEitherSchema(body: RequestBody): RequestBody {
+  const other = body.forFiles?.form.schema ?? body.schema;
+  return other === body.schema || Bun.deepEquals(other, body.schema)
+    ? body
+    : { ...body, schema: { anyOf: [body.schema, other] } };
 }
 
 function descriptionOf({ method, path, fields, item }: Operation): string {
