@@ -28,6 +28,8 @@ const PLAIN_SETTING = /=(true|false)$|tokens=\d+$/i;
 /** Long, but no credential: a path, a dated version, or a short name such as `eu-central-1`. */
 const PLAIN_VALUE = /^\.?\/|^\d{4}-\d\d-\d\d([.-][a-z]+)?$|^[a-z]{1,11}[-_][a-z]{1,11}(-\d)?$/;
 const KEY_LIKE = /^[\w=-]{20,}$/;
+/** Tells a key from the long name of an option or a package. */
+const RANDOM_RUN = /(?=[a-z]{0,11}\d)[a-z\d]{12}/i;
 /** Where an unquoted value ends depends on a syntax that is not known here, so each reading counts. */
 const VALUE_ENDS = [/$/, /;/, /["']/, /\s/, /[\s;,&]/];
 /** `URL` refuses some database addresses, such as those with several hosts. */
@@ -49,6 +51,7 @@ export class Secrets {
       const takesNext = word.startsWith("-") && !next.startsWith("-");
       const value = own ?? (takesNext ? next : "");
       if (isNamedSecret(name, value)) this.#add(value);
+      if (KEY_LIKE.test(own ?? word) && RANDOM_RUN.test(own ?? word)) this.#add(own ?? word);
       this.#addParts(word);
     }
   }
@@ -88,7 +91,8 @@ export class Secrets {
     // Logs are read a line at a time, and a server may quote a token without its scheme.
     const parts = [value, ...value.split(/\r?\n/), value.replace(SCHEME, "")];
     for (const part of parts.map((text) => text.trim().toWellFormed())) {
-      const forms = [part, unescaped(part), encodeURIComponent(part), JSON.stringify(part).slice(1, -1)];
+      const inUrl = [encodeURIComponent(part), new URLSearchParams({ "": part }).toString().slice(1)];
+      const forms = [part, unescaped(part), ...inUrl, JSON.stringify(part).slice(1, -1)];
       if (unescaped(part).length >= MIN_NAMED_LENGTH) for (const form of forms) this.#values.add(form);
     }
   }
@@ -123,9 +127,9 @@ export class Secrets {
   }
 }
 
-/** A password such as `admin` is not what `admin_required` quotes. */
+/** A password such as `test` is not what `latest` or `test_mode` quotes. */
 function patternFor(value: string): string | RegExp {
-  return /^[a-z]{1,11}$/i.test(value) ? new RegExp(`${value}\\b`, "g") : value;
+  return /^[a-z]{1,15}$/i.test(value) ? new RegExp(`(?<!(?<!\\\\)[a-z])${value}\\b`, "g") : value;
 }
 
 function isNamedSecret(name: string, value: string): boolean {

@@ -49,6 +49,11 @@ test("a long value under any name is hidden, unless it is a plain name or a vers
   );
 });
 
+test("an argument that looks like a key is hidden under any name, and a long name stays", () => {
+  const args = ["k3Jd9sLqZx81abcdEFGH0192", "--dsn=Zx81k3Jd9sLqabcd7766", "mcp-server-elasticsearch-v2"];
+  expect(hide({ args }, args.join())).toBe("[hidden],--dsn=[hidden],mcp-server-elasticsearch-v2");
+});
+
 test("the start of a credential is hidden where a text was cut", () => {
   expect(hide({ args: ["--key=sk-live-123"] }, "bad sk-liv…")).toBe("bad [hidden]…");
 });

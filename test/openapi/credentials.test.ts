@@ -162,6 +162,30 @@ test.each([
   api.reply = () => Response.json({ ok: true });
 });
 
+test.each([
+  [{ query: { key: "a b+c~1" } }, "?key=a+b%2Bc%7E1", "?key=[hidden]"],
+  [{ query: { key: "sk-123" } }, '{"m":"sk-123","m":1}', '{"m":"[hidden]","m":1}'],
+  [{ headers: { "x-auth": '{"sig":"9f8e7d"}' } }, '{"got":{"sig":"9f8e7d"}}', '{"got":[hidden]}'],
+  [{ query: { key: "test" } }, '{"latest":"test"}', '{"latest":"[hidden]"}'],
+  [{ headers: { tenant: "organization" } }, "organization_not_found", "organization_not_found"],
+])("with %j, the error %s reads %s", async (options, reply, shown) => {
+  api.reply = () => new Response(reply, { status: 401 });
+  const { message } = await toolFor(api, "get /x", {}, options)
+    .execute()
+    .catch((error) => error);
+  expect(message).toBe(`GET /x failed with HTTP 401: ${shown}`);
+  api.reply = () => Response.json({ ok: true });
+});
+
+test("an error that is too deep to walk keeps its status, and hides the key", async () => {
+  api.reply = () => new Response(`["sk-123",${"[".repeat(40_000)}${"]".repeat(40_001)}`, { status: 401 });
+  const { status, message } = await toolFor(api, "get /x", {}, { query: { key: "sk-123" } })
+    .execute()
+    .catch((error) => error);
+  expect([status, message]).toEqual([401, expect.stringContaining('["[hidden]",')]);
+  api.reply = () => Response.json({ ok: true });
+});
+
 describe("redirects", () => {
   test("within the origin keep the credentials", async () => {
     redirectOnce(301, "/new");

@@ -47,12 +47,8 @@ export async function readReply(
   const contentType = response.headers.get("content-type") ?? expected;
   if (!response.ok) {
     const received = decodeBody(bytes, contentType);
-    const text = isWhole ? received : cutShort(received);
-    // Parsed first, since JSON can escape a credential in many ways.
-    const parsed = jsonOr(text, text);
-    const body = secrets().hideIn(parsed);
-    const rewritten = () => (typeof body === "string" ? body : stringifyJson(body));
-    throw new HttpError(label, response.status, Bun.deepEquals(body, parsed) ? text : rewritten(), body);
+    const text = withoutSecrets(isWhole ? received : cutShort(received), secrets());
+    throw new HttpError(label, response.status, text, jsonOr(text, text));
   }
   if (!isWhole) {
     throw new RangeError(
@@ -76,6 +72,18 @@ export async function readReply(
   }
   const unparsed = isText ? text : bytes;
   return kind === "json" || (mayBeJson && meansJson(text)) ? jsonOr(text, unparsed) : unparsed;
+}
+
+/** JSON can escape a credential in many ways, and only the text shows one that spans several values. */
+function withoutSecrets(text: string, secrets: Secrets): string {
+  try {
+    const parsed = parseJson(text);
+    const hidden = secrets.hideIn(parsed);
+    return secrets.hide(Bun.deepEquals(hidden, parsed) ? text : stringifyJson(hidden));
+  } catch {
+    // Not JSON, or too deep to walk.
+    return secrets.hide(text);
+  }
 }
 
 function claimsText(contentType: string): boolean {
