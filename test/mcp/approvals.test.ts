@@ -123,6 +123,19 @@ test("one unanswered run gives way, and only once such runs hold every isolate t
   expect(failures).toEqual([expect.stringContaining("another run needed its sandbox")]);
 });
 
+test("a run that gave way does not ask again while another waits", async () => {
+  const tool = use(codeModeTool({ tools: { pay: plain(() => 1, { needsApproval: true }) }, poolSize: 1 }));
+  const asked = Promise.withResolvers();
+  let questions = 0;
+  const approve = new OpenQuestions(10).givingWay(tool, () => new Promise(() => asked.resolve(questions++)));
+  const abandoned = tool.run("for (let i = 0; i < 3; i++) await pay().catch(() => {}); return 1", {
+    approve,
+  });
+  await asked.promise;
+  expect((await tool.run("return 2")).result).toBe(2);
+  expect([(await abandoned).result, questions]).toEqual([1, 1]);
+});
+
 test("past the most sessions, the least recently used one ends", async () => {
   const { url } = served();
   const accepts = { "content-type": "application/json", accept: "application/json, text/event-stream" };

@@ -13,20 +13,28 @@ export class OpenQuestions {
     this.#checkEveryMs = checkEveryMs;
   }
 
-  /** For one run. A question fails if, at two checks in a row, only such runs keep another from starting. */
+  /**
+   * For one run. A question fails if, at two checks in a row, only such runs keep another from starting.
+   * A run that catches this gets no more time for its next question.
+   */
   givingWay(tool: CodeModeTool, approve: Approver): Approver {
     let open = 0;
+    let hasGivenWay = false;
     return async (request) => {
       const gaveWay = new AbortController();
       let wasInTheWay = false;
-      const timer = setInterval(() => {
+      const check = (): void => {
         const { queued, isolates } = tool.stats();
         const isInTheWay = queued > 0 && isolates <= this.#waitingRuns;
-        if (isInTheWay && wasInTheWay)
+        if (isInTheWay && (wasInTheWay || hasGivenWay)) {
+          hasGivenWay = true;
           gaveWay.abort(new Error("no answer came, and another run needed its sandbox"));
+        }
         wasInTheWay = isInTheWay;
-      }, this.#checkEveryMs);
+      };
+      const timer = setInterval(check, this.#checkEveryMs);
       if (open++ === 0) this.#waitingRuns++;
+      if (hasGivenWay) check();
       const signal = AbortSignal.any([gaveWay.signal, request.signal]);
       try {
         return await untilAborted(() => approve({ ...request, signal }), signal);
