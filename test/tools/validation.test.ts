@@ -193,6 +193,8 @@ describe("defaults", () => {
     const tool = toolOf(Type.Object({ to: Type.Union([channel, user]) }));
     expect(tool.parse({ to: { user: "a" } })).toEqual({ to: { user: "a", notify: true } });
     expect(tool.parse({ to: {} })).toEqual({ to: { channel: "general" } });
+    const lists = toolOf(Type.Object({ to: Type.Union([Type.Array(channel), Type.Array(user)]) }));
+    expect(lists.parse({ to: [{ user: "a" }] })).toEqual({ to: [{ user: "a", notify: true }] });
   });
 
   test("do not replace null, and are dropped if their own schema refuses them", () => {

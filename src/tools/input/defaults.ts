@@ -78,7 +78,7 @@ export function defaultsFor(
 
   /** Of equal branches, one that takes the value as it is comes before one that needs its defaults to. */
   const fillBranch = (branches: SchemaNode[], value: unknown): unknown => {
-    const keys = isOfObjectKind(value) ? Object.keys(value) : [];
+    const keys = keysGiven(value);
     const first = branches.find((branch) => accepts(branch, value));
     if (first && countListed(first, keys) === keys.length) return fill(first, value);
     for (const equals of byKeysListed(branches, keys)) {
@@ -105,8 +105,14 @@ function byKeysListed(branches: SchemaNode[], keys: string[]): SchemaNode[][] {
   return [...groups].sort(([a], [b]) => b - a).map(([, equals]) => equals);
 }
 
+/** A list is told by the fields of its items. */
+function keysGiven(value: unknown): string[] {
+  if (Array.isArray(value)) return [...new Set(value.filter(isOfObjectKind).flatMap(Object.keys))];
+  return isOfObjectKind(value) ? Object.keys(value) : [];
+}
+
 function countListed(node: SchemaNode, keys: string[]): number {
-  const listed = keysOf(node);
+  const listed = keysOf(node.items ?? node);
   return keys.filter((key) => listed.has(key)).length;
 }
 
