@@ -51,7 +51,8 @@ export class Secrets {
       const takesNext = word.startsWith("-") && !next.startsWith("-");
       const value = own ?? (takesNext ? next : "");
       if (isNamedSecret(name, value)) this.#add(value);
-      if (KEY_LIKE.test(own ?? word) && RANDOM_RUN.test(own ?? word)) this.#add(own ?? word);
+      const bare = own ?? word;
+      if (KEY_LIKE.test(bare) && RANDOM_RUN.test(bare)) this.#add(bare);
       this.#addParts(word);
     }
   }
@@ -127,7 +128,7 @@ export class Secrets {
   }
 }
 
-/** A password such as `test` is not what `latest` or `test_mode` quotes. */
+/** A password such as `test` is not what `latest` or `test_mode` quotes. An escape such as `\n` is no letter. */
 function patternFor(value: string): string | RegExp {
   return /^[a-z]{1,15}$/i.test(value) ? new RegExp(`(?<!(?<!\\\\)[a-z])${value}\\b`, "g") : value;
 }

@@ -1,14 +1,10 @@
-import { type Fields, isFields } from "../../tools/values";
-import { stringifyJson } from "../json";
+import type { Fields } from "../../tools/values";
 import { isBinary, TEXT_OR_BYTES } from "./dialect";
 import { fieldsOf, isOn, propertiesOf, textOf, typesOf } from "./document";
 import { UnsupportedError } from "./errors";
-import { checkFieldKeys, declaredType, fieldText } from "./form-field";
 import { holdsJson, kindOf, type MediaKind, preferred } from "./media";
-import { encodeMultipart, isNamedFile } from "./multipart";
 import type { Operation } from "./operations";
 import type { References } from "./references";
-import { isStyled, joinPairs, pairsOf, serializationOf } from "./styles";
 
 export interface RequestBody {
   readonly kind: MediaKind;
@@ -36,11 +32,6 @@ export interface RequestBody {
   };
 }
 
-export interface EncodedBody {
-  readonly contentType: string;
-  readonly bytes: Uint8Array<ArrayBuffer>;
-}
-
 export function bodyOf({ method, fields }: Operation, references: References): RequestBody | undefined {
   const body = references.resolve(fields.requestBody);
   const content = fieldsOf(body.content);
@@ -59,23 +50,10 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   const instead = new Map<string, "text" | "record">();
   for (const [name, field] of propertiesOf(references.variants([usual.schema]).flat())) {
     const variants = itemVariants(field, references);
-    if (!variants.some(isFile)) instead.set(name, variants.flat().some(isRecord) ? "record" : "text");
+    if (!variants.some(isFile)) instead.set(name, variants.flat().some(describesObject) ? "record" : "text");
   }
   const fileFields = [...form.possibleFiles.union(form.untyped.difference(instead))];
   return fileFields.length > 0 ? { ...usual, forFiles: { form, fileFields, instead } } : usual;
-}
-
-/** The type that `value` is checked against and sent as. */
-export function bodyFor(body: RequestBody, value: unknown): RequestBody {
-  if (!body.forFiles || !isFields(value)) return body;
-  const { form, fileFields, instead } = body.forFiles;
-  const givesFile = (name: string, item: unknown): boolean => {
-    if (item instanceof Uint8Array) return true;
-    if (isNamedFile(item)) return instead.get(name) !== "record";
-    return typeof item === "string" && form.files.has(name) && !instead.has(name);
-  };
-  const hasFile = fileFields.some((name) => [value[name]].flat().some((item) => givesFile(name, item)));
-  return hasFile ? form : body;
 }
 
 function bodyAs(declared: string, body: Fields, references: References): RequestBody {
@@ -152,8 +130,10 @@ const DEFAULT_SCHEMAS = {
   text: { type: "string" },
 };
 
-const isRecord = (schema: Fields): boolean => typesOf(schema).includes("object") || "properties" in schema;
-const hasStructure = (schema: Fields): boolean => isRecord(schema) || typesOf(schema).includes("array");
+const describesObject = (schema: Fields): boolean =>
+  typesOf(schema).includes("object") || "properties" in schema;
+const hasStructure = (schema: Fields): boolean =>
+  describesObject(schema) || typesOf(schema).includes("array");
 
 function isText(parts: Fields[]): boolean {
   return !parts.some(hasStructure) && parts.flatMap(typesOf).includes("string");
@@ -164,36 +144,4 @@ function concreteType(mediaType: string, isStructured: boolean): string {
   if (!mediaType.includes("*")) return mediaType;
   if (isStructured || kindOf(mediaType) === "json") return "application/json";
   return kindOf(mediaType) === "text" ? "text/plain" : "application/octet-stream";
-}
-
-export function encodeBody(body: RequestBody, value: unknown): EncodedBody {
-  const { kind, mediaType } = body;
-  if (kind === "json" && !(value instanceof Uint8Array)) return encoded(mediaType, stringifyJson(value));
-  if (kind === "form" && isFields(value)) return encoded(mediaType, formText(body, value));
-  if (kind === "multipart") return encodeMultipart(body, fieldsOf(value));
-  return encoded(mediaType, value instanceof Uint8Array ? value : fieldText("body", mediaType, value));
-}
-
-function encoded(contentType: string, data: string | Uint8Array): EncodedBody {
-  return { contentType, bytes: Buffer.from(data) };
-}
-
-function formText(body: RequestBody, form: Fields): string {
-  const pairs = Object.entries(form).flatMap(([name, value]) => {
-    const fields = fieldsOf(body.encoding[name]);
-    const serialization = serializationOf(name, fields, "form");
-    if (isStyled(fields) || value === null) {
-      const styled = pairsOf(serialization, value);
-      const names = styled.map(([key]) => decodeURIComponent(key));
-      checkFieldKeys(body, form, name, names);
-      return styled;
-    }
-    const type = declaredType(fields);
-    if (kindOf(type) === "json") return pairsOf(serialization, stringifyJson(value));
-    return pairsOf(
-      serialization,
-      [value].flat().map((item) => fieldText(name, type, item)),
-    );
-  });
-  return joinPairs(pairs, "&");
 }

@@ -1,7 +1,8 @@
 import { type Fields, isFields } from "../../tools/values";
 import { stringifyJson } from "../json";
-import type { EncodedBody, RequestBody } from "./body";
+import type { RequestBody } from "./body";
 import { fieldsOf, textOf } from "./document";
+import type { EncodedBody } from "./encode-body";
 import { checkFieldKeys, declaredType, fieldText } from "./form-field";
 import { kindOf } from "./media";
 import { isStyled, plainPairsOf, scalarText, serializationOf } from "./styles";

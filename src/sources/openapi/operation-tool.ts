@@ -5,9 +5,10 @@ import type { JsonSchema, NeedsApproval, SchemaTool, ToolCallContext } from "../
 import { type Fields, isFields } from "../../tools/values";
 import { plainCopy } from "../plain-copy";
 import { checkSendable } from "../sendable";
-import { bodyFor, bodyOf, type RequestBody } from "./body";
+import { bodyOf, type RequestBody } from "./body";
 import type { Credentials } from "./credentials";
 import { fieldsOf, isOn, textOf } from "./document";
+import { bodyFor } from "./encode-body";
 import { expectedReply } from "./expected-reply";
 import { inputSchemaOf } from "./input-schema";
 import { checkExact, isExactIn, isIntegerAt, standInsFor } from "./integers";
@@ -116,10 +117,9 @@ export function toolOf(
 
 /** A signature shows both types that a call may take. */
 function withEitherSchema(body: RequestBody): RequestBody {
-  const other = body.forFiles?.form.schema ?? body.schema;
-  return other === body.schema || Bun.deepEquals(other, body.schema)
-    ? body
-    : { ...body, schema: { anyOf: [body.schema, other] } };
+  const form = body.forFiles?.form;
+  if (!form || Bun.deepEquals(form.schema, body.schema)) return body;
+  return { ...body, schema: { anyOf: [body.schema, form.schema] } };
 }
 
 function descriptionOf({ method, path, fields, item }: Operation): string {

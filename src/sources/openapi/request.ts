@@ -1,6 +1,7 @@
 import { stringifyJson } from "../json";
-import { bodyFor, type EncodedBody, encodeBody, type RequestBody } from "./body";
+import type { RequestBody } from "./body";
 import { type Credentials, cookieNames } from "./credentials";
+import { bodyFor, type EncodedBody, encodeBody } from "./encode-body";
 import { checkKeys } from "./keys";
 import { PATH_VARIABLE, type Parameter, type Place } from "./parameters";
 import { inlineText, joinPairs, type Pair, pairsOf, percentEncode } from "./styles";

@@ -1,0 +1,58 @@
+import { type Fields, isFields } from "../../tools/values";
+import { stringifyJson } from "../json";
+import type { RequestBody } from "./body";
+import { fieldsOf } from "./document";
+import { checkFieldKeys, declaredType, fieldText } from "./form-field";
+import { kindOf } from "./media";
+import { encodeMultipart, isNamedFile } from "./multipart";
+import { isStyled, joinPairs, pairsOf, serializationOf } from "./styles";
+
+export interface EncodedBody {
+  readonly contentType: string;
+  readonly bytes: Uint8Array<ArrayBuffer>;
+}
+
+/** The type that `value` is checked against and sent as. */
+export function bodyFor(body: RequestBody, value: unknown): RequestBody {
+  if (!body.forFiles || !isFields(value)) return body;
+  const { form, fileFields, instead } = body.forFiles;
+  const givesFile = (name: string, item: unknown): boolean => {
+    if (item instanceof Uint8Array) return true;
+    if (isNamedFile(item)) return instead.get(name) !== "record";
+    return typeof item === "string" && form.files.has(name) && !instead.has(name);
+  };
+  const hasFile = fileFields.some((name) => [value[name]].flat().some((item) => givesFile(name, item)));
+  return hasFile ? form : body;
+}
+
+export function encodeBody(body: RequestBody, value: unknown): EncodedBody {
+  const { kind, mediaType } = body;
+  if (kind === "json" && !(value instanceof Uint8Array)) return encoded(mediaType, stringifyJson(value));
+  if (kind === "form" && isFields(value)) return encoded(mediaType, formText(body, value));
+  if (kind === "multipart") return encodeMultipart(body, fieldsOf(value));
+  return encoded(mediaType, value instanceof Uint8Array ? value : fieldText("body", mediaType, value));
+}
+
+function encoded(contentType: string, data: string | Uint8Array): EncodedBody {
+  return { contentType, bytes: Buffer.from(data) };
+}
+
+function formText(body: RequestBody, form: Fields): string {
+  const pairs = Object.entries(form).flatMap(([name, value]) => {
+    const fields = fieldsOf(body.encoding[name]);
+    const serialization = serializationOf(name, fields, "form");
+    if (isStyled(fields) || value === null) {
+      const styled = pairsOf(serialization, value);
+      const names = styled.map(([key]) => decodeURIComponent(key));
+      checkFieldKeys(body, form, name, names);
+      return styled;
+    }
+    const type = declaredType(fields);
+    if (kindOf(type) === "json") return pairsOf(serialization, stringifyJson(value));
+    return pairsOf(
+      serialization,
+      [value].flat().map((item) => fieldText(name, type, item)),
+    );
+  });
+  return joinPairs(pairs, "&");
+}
