@@ -197,6 +197,16 @@ describe("defaults", () => {
     expect(lists.parse({ to: [{ user: "a" }] })).toEqual({ to: [{ user: "a", notify: true }] });
   });
 
+  test("come from the right branch where one takes both objects and lists, or a list is optional", () => {
+    const channel = { properties: { channel: { type: "string", default: "general" } } };
+    const user = { properties: { user: { type: "string" }, notify: { type: "boolean", default: true } } };
+    const parse = (anyOf, to) => toolOf({ type: "object", properties: { to: { anyOf } } }).parse({ to }).to;
+    const filled = { user: "a", notify: true };
+    expect(parse([channel, { ...user, items: channel }], { user: "a" })).toEqual(filled);
+    const optionalList = { anyOf: [{ type: "array", items: user }, { type: "null" }], description: "Users" };
+    expect(parse([{ items: channel }, optionalList], [{ user: "a" }])).toEqual([filled]);
+  });
+
   test("do not replace null, and are dropped if their own schema refuses them", () => {
     const tool = toolOf({
       properties: { a: { type: ["string", "null"], default: "a" }, b: { ...string, default: null } },

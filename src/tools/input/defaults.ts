@@ -12,7 +12,8 @@ interface Plan {
   readonly goesOn: boolean;
 }
 
-const listedKeys = new WeakMap<SchemaNode, Set<string>>();
+const keysOf = gathered((node) => node.properties?.keys() ?? []);
+const itemKeysOf = gathered((node) => (node.items ? keysOf(node.items) : []));
 
 /** Gives a function that returns a value with its defaults, or nothing if the schema has none. */
 export function defaultsFor(
@@ -79,9 +80,13 @@ export function defaultsFor(
   /** Of equal branches, one that takes the value as it is comes before one that needs its defaults to. */
   const fillBranch = (branches: SchemaNode[], value: unknown): unknown => {
     const keys = keysGiven(value);
+    const countListed = (branch: SchemaNode): number => {
+      const listed = Array.isArray(value) ? itemKeysOf(branch) : keysOf(branch);
+      return keys.filter((key) => listed.has(key)).length;
+    };
     const first = branches.find((branch) => accepts(branch, value));
-    if (first && countListed(first, keys) === keys.length) return fill(first, value);
-    for (const equals of byKeysListed(branches, keys)) {
+    if (first && countListed(first) === keys.length) return fill(first, value);
+    for (const equals of byKeysListed(branches, countListed)) {
       const branch =
         equals.find((branch) => accepts(branch, value)) ??
         equals.find((branch) => accepts(branch, fill(branch, value)));
@@ -100,8 +105,8 @@ export function defaultsFor(
 }
 
 /** An open object takes another branch's fields too, so the one that lists most of the value's comes first. */
-function byKeysListed(branches: SchemaNode[], keys: string[]): SchemaNode[][] {
-  const groups = Map.groupBy(branches, (branch) => countListed(branch, keys));
+function byKeysListed(branches: SchemaNode[], countListed: (branch: SchemaNode) => number): SchemaNode[][] {
+  const groups = Map.groupBy(branches, countListed);
   return [...groups].sort(([a], [b]) => b - a).map(([, equals]) => equals);
 }
 
@@ -111,16 +116,15 @@ function keysGiven(value: unknown): string[] {
   return isOfObjectKind(value) ? Object.keys(value) : [];
 }
 
-function countListed(node: SchemaNode, keys: string[]): number {
-  const listed = keysOf(node.items ?? node);
-  return keys.filter((key) => listed.has(key)).length;
-}
-
-function keysOf(node: SchemaNode): Set<string> {
-  return listedKeys.getOrInsertComputed(node, () => {
-    const parts = [node.allOf, node.anyOf, node.oneOf].flatMap((list) => list ?? []);
-    return new Set([...(node.properties?.keys() ?? []), ...parts.flatMap((part) => [...keysOf(part)])]);
-  });
+/** Gives the keys of a node together with those of its parts and branches. */
+function gathered(ownKeys: (node: SchemaNode) => Iterable<string>): (node: SchemaNode) => Set<string> {
+  const known = new WeakMap<SchemaNode, Set<string>>();
+  const gather = (node: SchemaNode): Set<string> =>
+    known.getOrInsertComputed(node, () => {
+      const parts = [node.allOf, node.anyOf, node.oneOf].flatMap((list) => list ?? []);
+      return new Set([...ownKeys(node), ...parts.flatMap((part) => [...gather(part)])]);
+    });
+  return gather;
 }
 
 function withFields(value: Fields, { fields }: Plan): Fields {
