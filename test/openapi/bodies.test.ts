@@ -310,6 +310,17 @@ describe("where JSON and multipart differ", () => {
     expect(api.last.text).toMatch(/filename="file".*hello/s);
   });
 
+  test("a body with no file goes as multipart if only that takes it, and nothing would be dropped", async () => {
+    const usual = { properties: { url: text }, required: ["url"] };
+    const form = { properties: { file, note: { type: ["string", "null"] } } };
+    await send(usual, form, { note: "hello" });
+    expect(api.last.text).toMatch(/name="note".*hello/s);
+    await send(usual, form, { url: "a", note: "hello" });
+    expect(JSON.parse(api.last.text)).toEqual({ url: "a", note: "hello" });
+    for (const body of [{}, { note: null }, { note: "hello", uri: "a" }])
+      await expect(send(usual, form, body)).rejects.toThrow("url");
+  });
+
   test("a body is checked against the type that it would go as", async () => {
     const usual = { properties: { count: { type: "integer" } } };
     const form = { properties: { file, purpose: { enum: ["a"] } } };

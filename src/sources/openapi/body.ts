@@ -22,7 +22,7 @@ export interface RequestBody {
   readonly possibleFiles: ReadonlySet<string>;
   /** Those whose schema says nothing of their value, which is how 3.1 describes a file. */
   readonly untyped: ReadonlySet<string>;
-  /** The multipart form that the operation takes too. It has no `null` or empty list, so it is only for files. */
+  /** The multipart form that the operation takes too. It has no `null` or empty list, so it is the second choice. */
   readonly forFiles?: {
     readonly form: RequestBody;
     /** The fields in which a call may give a file. */

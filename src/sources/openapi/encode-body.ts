@@ -12,8 +12,12 @@ export interface EncodedBody {
   readonly bytes: Uint8Array<ArrayBuffer>;
 }
 
-/** The type that `value` is checked against and sent as. */
-export function bodyFor(body: RequestBody, value: unknown): RequestBody {
+/** The type that `value` is checked against and sent as. `fits` tells whether a type's schema takes it. */
+export function bodyFor(
+  body: RequestBody,
+  value: unknown,
+  fits: (type: RequestBody) => boolean,
+): RequestBody {
   if (!body.forFiles || !isFields(value)) return body;
   const { form, fileFields, instead } = body.forFiles;
   const givesFile = (name: string, item: unknown): boolean => {
@@ -22,7 +26,16 @@ export function bodyFor(body: RequestBody, value: unknown): RequestBody {
     return typeof item === "string" && form.files.has(name) && !instead.has(name);
   };
   const hasFile = fileFields.some((name) => [value[name]].flat().some((item) => givesFile(name, item)));
-  return hasFile ? form : body;
+  return hasFile || (carries(form, value) && !fits(body) && fits(form)) ? form : body;
+}
+
+/** An open schema takes any mistake, and multipart would drop a `null` or an empty list. */
+function carries(form: RequestBody, value: Fields): boolean {
+  const fields = Object.entries(value);
+  const arrives = (items: unknown[]) => items.length > 0 && !items.includes(null);
+  return (
+    fields.length > 0 && fields.every(([name, item]) => form.listers.has(name) && arrives([item].flat()))
+  );
 }
 
 export function encodeBody(body: RequestBody, value: unknown): EncodedBody {

@@ -48,7 +48,7 @@ export function toolOf(
   const endpoint: Endpoint = { method, server, path, parameters, body, accept, credentials };
 
   async function handler(input: unknown, { signal, context }: ToolCallContext): Promise<unknown> {
-    const request = await requestOf(endpoint, input as OperationInput, context);
+    const request = await requestOf({ ...endpoint, body: typeFor(input) }, input as OperationInput, context);
     if (request.body && request.body.bytes.length > maxBodyBytes) {
       throw new RangeError(`The body is over the limit of ${maxBodyBytes} bytes. Send less at a time.`);
     }
@@ -86,6 +86,18 @@ export function toolOf(
         )
       : validateOnlyType;
 
+  function typeFor(input: unknown): RequestBody | undefined {
+    const fits = (type: RequestBody): boolean => {
+      try {
+        validatorFor(type)(plainCopy(input, Number));
+        return true;
+      } catch {
+        return false;
+      }
+    };
+    return body && bodyFor(body, fieldsOf(input).body, fits);
+  }
+
   // Validates a copy and keeps what was given. Defaults are the server's to apply: filled in here,
   // a PATCH of one field would reset all the others.
   tool.parse = (args = {}, calledAs = name) => {
@@ -97,7 +109,7 @@ export function toolOf(
     });
     if (isFields(input)) for (const key of hostKeys) delete input[key];
     const standIns = standInsFor(integers);
-    const type = body && bodyFor(body, fieldsOf(input).body);
+    const type = typeFor(input);
     const filled = validatorFor(type)(
       plainCopy(input, (integer) => standIns.get(integer)),
       calledAs,

@@ -1,7 +1,7 @@
 import { stringifyJson } from "../json";
 import type { RequestBody } from "./body";
 import { type Credentials, cookieNames } from "./credentials";
-import { bodyFor, type EncodedBody, encodeBody } from "./encode-body";
+import { type EncodedBody, encodeBody } from "./encode-body";
 import { checkKeys } from "./keys";
 import { PATH_VARIABLE, type Parameter, type Place } from "./parameters";
 import { inlineText, joinPairs, type Pair, pairsOf, percentEncode } from "./styles";
@@ -38,8 +38,7 @@ export async function requestOf(
   const pairs: Record<Place, Pair[][]> = { path: [], query: [], header: [], cookie: [] };
   for (const [each, value] of values) pairs[each.place].push(checkedPairs(endpoint, each, value));
   const url = urlOf(endpoint, values, joinPairs(pairs.query.flat(), "&"));
-  const type = endpoint.body && bodyFor(endpoint.body, input.body);
-  const body = type && input.body !== undefined ? encodeBody(type, input.body) : undefined;
+  const body = endpoint.body && input.body !== undefined ? encodeBody(endpoint.body, input.body) : undefined;
   const hostHeaders = await endpoint.credentials.headers(context);
   const headers = withParameters(new Headers(hostHeaders), values, pairs.cookie.flat());
   if (endpoint.accept && !headers.has("accept")) headers.set("accept", endpoint.accept);
