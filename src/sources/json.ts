@@ -21,6 +21,14 @@ export function parseJson(text: string, fromDigits: (digits: string) => unknown 
   );
 }
 
+export function jsonOr(text: string, fallback: unknown): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    return fallback;
+  }
+}
+
 export function stringifyJson(value: unknown): string {
   return JSON.stringify(value, (_key, item) => {
     if (typeof item === "bigint") return exact.rawJSON(String(item));

@@ -1,4 +1,5 @@
 import { isObject } from "../tools/values";
+import { jsonOr, parseJson, stringifyJson } from "./json";
 
 /** The settings of a server or an API, as a gateway's entry has them. */
 interface Entry {
@@ -14,6 +15,9 @@ const SECRET_NAME =
 /** Shorter text turns up in messages by chance. */
 const MIN_NAMED_LENGTH = 4;
 const MIN_UNNAMED_LENGTH = 12;
+/** A password such as `test` is not what `latest` quotes, nor a tenant `organization` what `organization_id` does. */
+const NAMED_WORD = /^[a-z]{1,8}$/i;
+const UNNAMED_WORD = /^[a-z]{1,15}$/i;
 /** Room for a token as long as servers let a header be. */
 const MAX_PART_LENGTH = 8192;
 /** The start of `name=value` or `name: value` in an option, a header, a connection string or JSON. */
@@ -27,6 +31,8 @@ const PLAIN_WORD = /^([A-Z]?[a-z]{1,11}|[a-z]{2}-[A-Z]{2}|\d{1,5})($|[\s;,&"}])/
 const PLAIN_SETTING = /=(true|false)$|tokens=\d+$/i;
 /** Long, but no credential: a path, a dated version, or a short name such as `eu-central-1`. */
 const PLAIN_VALUE = /^\.?\/|^\d{4}-\d\d-\d\d([.-][a-z]+)?$|^[a-z]{1,11}[-_][a-z]{1,11}(-\d)?$/;
+/** One base64 key in 64 starts as a path does. */
+const BASE64_KEY = /^\/(?=.*[A-Z])[A-Za-z\d+/]{21,}={0,2}$/;
 const KEY_LIKE = /^[\w=-]{20,}$/;
 /** Tells a key from the long name of an option or a package. */
 const RANDOM_RUN = /(?=[a-z]{0,11}\d)[a-z\d]{12}/i;
@@ -37,7 +43,8 @@ const USER_INFO = /(https?)?:\/\/([^\s/:@]*)(?::([^\s/]*))?@/gi;
 
 /** The values in one entry that may be credentials. Servers echo them in errors and logs. */
 export class Secrets {
-  readonly #values = new Set<string>();
+  /** Each value, and whether it counts only as a whole word. */
+  readonly #values = new Map<string, boolean>();
 
   addEntry({ args = [], headers = {}, url, openapi, baseUrl }: Entry): void {
     for (const [name, value] of Object.entries(headers)) {
@@ -60,8 +67,8 @@ export class Secrets {
   /** Counts a value whose name suggests a credential, or that is long and not plain. */
   addSetting(name: string, value: string): void {
     const isNamed = isNamedSecret(name, value) && name !== "PWD";
-    const isPlain = PLAIN_VALUE.test(value) && (value.includes("/") || !SECRET_NAME.test(value));
-    if (isNamed || (value.length >= MIN_UNNAMED_LENGTH && !isPlain)) this.#add(value);
+    if (isNamed) this.#add(value);
+    else if (value.length >= MIN_UNNAMED_LENGTH && !isPlain(value)) this.#add(value, UNNAMED_WORD);
     this.#addParts(`${/cookie/i.test(name) ? "cookie: " : ""}${value}`);
   }
 
@@ -73,28 +80,57 @@ export class Secrets {
     return hiddenPlain === plain ? hidden : hiddenPlain;
   }
 
-  /** For JSON data, whose keys and numbers can be credentials too. */
-  hideIn(data: unknown): unknown {
+  /** JSON can escape a credential in many ways, and only the text shows one that spans several values. */
+  hideInJson(text: string): string {
+    try {
+      const parsed = parseJson(text);
+      const hidden = this.#hideInEach(parsed);
+      return this.hide(Bun.deepEquals(hidden, parsed) ? text : stringifyJson(hidden));
+    } catch {
+      // Not JSON, or too deep to walk.
+      return this.hide(text);
+    }
+  }
+
+  /** Drops data that is too deep to write, which could not enter the sandbox either. */
+  hideInData(data: unknown): unknown {
+    try {
+      const text = this.hideInJson(stringifyJson(data));
+      return jsonOr(text, text);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Keys and numbers can be credentials too. */
+  #hideInEach(data: unknown): unknown {
     if (typeof data === "string") return this.hide(data);
-    if (Array.isArray(data)) return data.map((item) => this.hideIn(item));
+    if (Array.isArray(data)) return data.map((item) => this.#hideInEach(item));
     if (!isObject(data)) return this.#values.has(String(data)) ? "[hidden]" : data;
-    return Object.fromEntries(Object.entries(data).map(([key, item]) => [this.hide(key), this.hideIn(item)]));
+    return Object.fromEntries(
+      Object.entries(data).map(([key, item]) => [this.hide(key), this.#hideInEach(item)]),
+    );
   }
 
   #hideExact(text: string): string {
     return [...this.#values]
-      .filter((value) => text.includes(value.slice(0, MIN_NAMED_LENGTH)))
-      .sort((a, b) => b.length - a.length)
-      .reduce((hidden, value) => hideIfCut(hidden.replaceAll(patternFor(value), "[hidden]"), value), text);
+      .filter(([value]) => text.includes(value.slice(0, MIN_NAMED_LENGTH)))
+      .sort(([a], [b]) => b.length - a.length)
+      .reduce(
+        (hidden, [value, isWord]) =>
+          hideIfCut(hidden.replaceAll(isWord ? wholeWord(value) : value, "[hidden]"), value),
+        text,
+      );
   }
 
-  #add(value: string): void {
+  #add(value: string, word = NAMED_WORD): void {
     // Logs are read a line at a time, and a server may quote a token without its scheme.
     const parts = [value, ...value.split(/\r?\n/), value.replace(SCHEME, "")];
     for (const part of parts.map((text) => text.trim().toWellFormed())) {
       const inUrl = [encodeURIComponent(part), new URLSearchParams({ "": part }).toString().slice(1)];
       const forms = [part, unescaped(part), ...inUrl, JSON.stringify(part).slice(1, -1)];
-      if (unescaped(part).length >= MIN_NAMED_LENGTH) for (const form of forms) this.#values.add(form);
+      if (unescaped(part).length < MIN_NAMED_LENGTH) continue;
+      for (const form of forms) this.#values.set(form, word.test(form) && this.#values.get(form) !== false);
     }
   }
 
@@ -128,9 +164,14 @@ export class Secrets {
   }
 }
 
-/** A password such as `test` is not what `latest` or `test_mode` quotes. An escape such as `\n` is no letter. */
-function patternFor(value: string): string | RegExp {
-  return /^[a-z]{1,15}$/i.test(value) ? new RegExp(`(?<!(?<!\\\\)[a-z])${value}\\b`, "g") : value;
+/** An escape such as `\n` is no letter. */
+function wholeWord(word: string): RegExp {
+  return new RegExp(`(?<!(?<!\\\\)[a-z])${word}\\b`, "g");
+}
+
+function isPlain(value: string): boolean {
+  if (BASE64_KEY.test(value) && RANDOM_RUN.test(value)) return false;
+  return PLAIN_VALUE.test(value) && (value.includes("/") || !SECRET_NAME.test(value));
 }
 
 function isNamedSecret(name: string, value: string): boolean {

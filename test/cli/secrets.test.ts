@@ -64,3 +64,13 @@ test("long values are read in linear time", () => {
   hide({ args: ["ab".repeat(200_000), "a=b,".repeat(100_000), JSON.stringify(rows)] }, "a line");
   expect(performance.now() - start).toBeLessThan(2000);
 });
+
+test("a short word is hidden only as a whole, and a longer one anywhere", () => {
+  const args = ["--password=test", "--token=swordfish"];
+  expect(hide({ args }, "latest test test_mode swordfish_1")).toBe("latest [hidden] test_mode [hidden]_1");
+});
+
+test("a base64 key that starts with a slash is not taken for a path", () => {
+  const headers = { a: "/k3Jd9sLqZx81ab+dEF/H0192wq8=", b: "/Users/jo/Documents/Reports2024" };
+  expect(hide({ headers }, Object.values(headers).join())).toBe(`[hidden],${headers.b}`);
+});

@@ -294,3 +294,19 @@ test("a credential is hidden however an API's error writes it", async () => {
   );
   expect(result).toEqual(echoes.map(() => expect.stringMatching(/401: x*\[hidden\]x*$/)));
 });
+
+test("an API's error keeps its status beside a very deep body, and hides a variable that spans its values", async () => {
+  const bodies = ["[".repeat(50_000) + "]".repeat(50_000), '{"sent":{"id":"jo","pin":"8c1f"}}'];
+  using api = listen(({ url }) => new Response(bodies[url.at(-1)], { status: 401 }));
+  const paths = Object.fromEntries(bodies.map((_, n) => [`/${n}`, { get: { operationId: `get${n}` } }]));
+  const openapi = write({ openapi: "3.1.0", paths });
+  const { result } = await run(
+    { a: { openapi, baseUrl: api.url, headers: { "User-Agent": `app \${APP_TOKEN}` } } },
+    "return Promise.all(Object.values(a).map((get) => get().catch((e) => [e.status, e.body ?? null])))",
+    { APP_TOKEN: '{"id":"jo","pin":"8c1f"}' },
+  );
+  expect(result).toEqual([
+    [401, null],
+    [401, '{"sent":[hidden]}'],
+  ]);
+});

@@ -97,7 +97,7 @@ function hideSecretsInErrors(tool: SchemaTool, secrets: Secrets): void {
         name,
         code,
         status,
-        body: secrets.hideIn(body),
+        body: body === undefined ? undefined : secrets.hideInData(body),
       });
     }
   };

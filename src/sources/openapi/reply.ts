@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { image, isViewable } from "../../tools/image";
-import { parseJson, stringifyJson } from "../json";
+import { jsonOr } from "../json";
 import type { Secrets } from "../secrets";
 import { cutShort, HttpError } from "./errors";
 import type { ExpectedReply } from "./expected-reply";
@@ -47,7 +47,7 @@ export async function readReply(
   const contentType = response.headers.get("content-type") ?? expected;
   if (!response.ok) {
     const received = decodeBody(bytes, contentType);
-    const text = withoutSecrets(isWhole ? received : cutShort(received), secrets());
+    const text = secrets().hideInJson(isWhole ? received : cutShort(received));
     throw new HttpError(label, response.status, text, jsonOr(text, text));
   }
   if (!isWhole) {
@@ -70,20 +70,9 @@ export async function readReply(
         "The API's address may be wrong, or its sign-in may have expired.",
     );
   }
+  // The request has had its effect by now, so a body that is not the promised JSON is still handed over.
   const unparsed = isText ? text : bytes;
   return kind === "json" || (mayBeJson && meansJson(text)) ? jsonOr(text, unparsed) : unparsed;
-}
-
-/** JSON can escape a credential in many ways, and only the text shows one that spans several values. */
-function withoutSecrets(text: string, secrets: Secrets): string {
-  try {
-    const parsed = parseJson(text);
-    const hidden = secrets.hideIn(parsed);
-    return secrets.hide(Bun.deepEquals(hidden, parsed) ? text : stringifyJson(hidden));
-  } catch {
-    // Not JSON, or too deep to walk.
-    return secrets.hide(text);
-  }
 }
 
 function claimsText(contentType: string): boolean {
@@ -98,15 +87,6 @@ export function decodeBody(bytes: Uint8Array, contentType: string): string {
     return new TextDecoder(charset as Bun.Encoding | undefined).decode(bytes);
   } catch {
     return new TextDecoder().decode(bytes);
-  }
-}
-
-/** The request has had its effect by now, so a body that is not the promised JSON is still handed over. */
-function jsonOr(text: string, fallback: unknown): unknown {
-  try {
-    return parseJson(text);
-  } catch {
-    return fallback;
   }
 }
 
