@@ -16,10 +16,13 @@ const CALL_OF_MAIN = /(?<=\});?\s*(?:await )?main\(\)$/;
  */
 export function bodyAsWritten(code: string): string | undefined {
   if (NEEDS_PARSER.test(code)) return undefined;
-  if (hasTopLevelReturn(code)) return code;
+  return hasTopLevelReturn(code) ? code : callOfWrapper(code);
+}
+
+/** The body that calls a program which looks like one wrapper. It is one only if that body compiles. */
+export function callOfWrapper(code: string): string | undefined {
   const wrapper = WRAPPER.exec(code);
   if (!wrapper) return undefined;
-  // With a second statement in it, this does not compile.
   const whole = code.trimEnd().replace(/;$/, "");
   const expression = wrapper[2] ? whole.replace(CALL_OF_MAIN, "") : whole;
   if (wrapper[1]) return expression.endsWith("})()") ? `return(${expression}\n)` : undefined;

@@ -100,6 +100,10 @@ describe.each(backends)("%s", (backend) => {
     ["with a syntax tree", (directive, rest) => `${directive}/* import( */${rest}`],
     ["in an arrow", (directive, rest) => `async () => {${directive}${rest}\n}`],
     ["in main", (directive, rest) => `async function main() {${directive}${rest}\n}`],
+    [
+      "in a TypeScript main",
+      (directive, rest) => `async function main(): Promise<unknown> {${directive}${rest}\n}\nmain()`,
+    ],
     ["as TypeScript", (directive, rest) => `${directive}type T = 1;${rest}`],
   ])(
     "a valid function body does the same %s",

@@ -1,8 +1,8 @@
 import { PROGRAM_FRAME } from "../../wire/lines";
-import { MAYBE_IMPORT } from "../as-written";
+import { callOfWrapper, MAYBE_IMPORT } from "../as-written";
 import { hasTopLevelReturn } from "../top-level-return";
 import { codeInFences, codeInLooseFences } from "./fences";
-import { type JavaScript, toJavaScript } from "./javascript";
+import { compiles, type JavaScript, toJavaScript } from "./javascript";
 import { ProgramError } from "./program-error";
 import { type Stripped, sourceLine } from "./source-line";
 
@@ -22,9 +22,7 @@ export default function prepare(text: string, checksState: boolean): Prepared {
   try {
     const { code, typeScript, defaultExport } = read(text);
     if (checksState && withTree().hidesState(code)) throw new ProgramError(STATE_EXISTS);
-    // Spares most programs a syntax tree, which costs ten times all the rest.
-    const complete = !MAYBE_IMPORT.test(code) && hasTopLevelReturn(code);
-    const body = complete ? code : withTree().rewrite(code, defaultExport);
+    const body = bodyWithoutTree(code, defaultExport) ?? withTree().rewrite(code, defaultExport);
     if (typeScript !== undefined) stripped = { typeScript, code, body };
     return { body };
   } catch (error) {
@@ -33,6 +31,14 @@ export default function prepare(text: string, checksState: boolean): Prepared {
     const { message } = error as Error;
     return { error: { name: "SyntaxError", message, ...(line !== undefined && { line }) } };
   }
+}
+
+/** Spares most programs a syntax tree, which costs ten times all the rest. */
+function bodyWithoutTree(code: string, defaultExport: string | undefined): string | undefined {
+  if (MAYBE_IMPORT.test(code)) return undefined;
+  if (hasTopLevelReturn(code)) return code;
+  const call = defaultExport === undefined ? callOfWrapper(code) : undefined;
+  return call !== undefined && compiles(call) ? call : undefined;
 }
 
 function read(text: string): JavaScript {
