@@ -197,7 +197,7 @@ describe("defaults", () => {
     expect(lists.parse({ to: [{ user: "a" }] })).toEqual({ to: [{ user: "a", notify: true }] });
   });
 
-  test("come from the right branch where one takes both objects and lists, or a list is optional", () => {
+  test("come from the right branch in lists, tuples and records", () => {
     const channel = { properties: { channel: { type: "string", default: "general" } } };
     const user = { properties: { user: { type: "string" }, notify: { type: "boolean", default: true } } };
     const parse = (anyOf, to) => toolOf({ type: "object", properties: { to: { anyOf } } }).parse({ to }).to;
@@ -205,6 +205,12 @@ describe("defaults", () => {
     expect(parse([channel, { ...user, items: channel }], { user: "a" })).toEqual(filled);
     const optionalList = { anyOf: [{ type: "array", items: user }, { type: "null" }], description: "Users" };
     expect(parse([{ items: channel }, optionalList], [{ user: "a" }])).toEqual([filled]);
+    for (const [schemaOf, holding] of [
+      [(items) => ({ items: { items } }), (item) => [[item]]],
+      [(item) => ({ prefixItems: [item] }), (item) => [item]],
+      [(additionalProperties) => ({ additionalProperties }), (first) => ({ first })],
+    ])
+      expect(parse([channel, user].map(schemaOf), holding({ user: "a" }))).toEqual(holding(filled));
   });
 
   test("do not replace null, and are dropped if their own schema refuses them", () => {

@@ -2,6 +2,7 @@ import { childrenOf, nodesLeadingTo } from "../schema/graph";
 import { defaultOf, type SchemaNode } from "../schema/node";
 import type { ApplyDefaults } from "../types";
 import type { Fields } from "../values";
+import { BranchRanking, listsAllKeys } from "./branch-ranking";
 import { isOfObjectKind, rewriteChildren } from "./rewrite";
 import { accepts } from "./validator";
 
@@ -11,9 +12,6 @@ interface Plan {
   /** Whether more defaults lie further in. */
   readonly goesOn: boolean;
 }
-
-const keysOf = gathered((node) => node.properties?.keys() ?? []);
-const itemKeysOf = gathered((node) => (node.items ? keysOf(node.items) : []));
 
 /** Gives a function that returns a value with its defaults, or nothing if the schema has none. */
 export function defaultsFor(
@@ -27,6 +25,7 @@ export function defaultsFor(
   const relevant = nodesLeadingTo(root, (node) => fieldsOf(node).length > 0);
   if (relevant.size === 0) return undefined;
   const plans = new Map<SchemaNode, Plan>();
+  let ranking: BranchRanking | undefined;
   let filled: Map<SchemaNode, Map<unknown, unknown>> | undefined;
 
   const planFor = (node: SchemaNode): Plan => {
@@ -79,14 +78,10 @@ export function defaultsFor(
 
   /** Of equal branches, one that takes the value as it is comes before one that needs its defaults to. */
   const fillBranch = (branches: SchemaNode[], value: unknown): unknown => {
-    const keys = keysGiven(value);
-    const countListed = (branch: SchemaNode): number => {
-      const listed = Array.isArray(value) ? itemKeysOf(branch) : keysOf(branch);
-      return keys.filter((key) => listed.has(key)).length;
-    };
     const first = branches.find((branch) => accepts(branch, value));
-    if (first && countListed(first) === keys.length) return fill(first, value);
-    for (const equals of byKeysListed(branches, countListed)) {
+    if (first && listsAllKeys(first, value)) return fill(first, value);
+    ranking ??= new BranchRanking();
+    for (const equals of ranking.order(branches, value)) {
       const branch =
         equals.find((branch) => accepts(branch, value)) ??
         equals.find((branch) => accepts(branch, fill(branch, value)));
@@ -99,32 +94,9 @@ export function defaultsFor(
     try {
       return fillAnew(root, value);
     } finally {
-      filled = undefined;
+      filled = ranking = undefined;
     }
   };
-}
-
-/** An open object takes another branch's fields too, so the one that lists most of the value's comes first. */
-function byKeysListed(branches: SchemaNode[], countListed: (branch: SchemaNode) => number): SchemaNode[][] {
-  const groups = Map.groupBy(branches, countListed);
-  return [...groups].sort(([a], [b]) => b - a).map(([, equals]) => equals);
-}
-
-/** A list is told by the fields of its items. */
-function keysGiven(value: unknown): string[] {
-  if (Array.isArray(value)) return [...new Set(value.filter(isOfObjectKind).flatMap(Object.keys))];
-  return isOfObjectKind(value) ? Object.keys(value) : [];
-}
-
-/** Gives the keys of a node together with those of its parts and branches. */
-function gathered(ownKeys: (node: SchemaNode) => Iterable<string>): (node: SchemaNode) => Set<string> {
-  const known = new WeakMap<SchemaNode, Set<string>>();
-  const gather = (node: SchemaNode): Set<string> =>
-    known.getOrInsertComputed(node, () => {
-      const parts = [node.allOf, node.anyOf, node.oneOf].flatMap((list) => list ?? []);
-      return new Set([...ownKeys(node), ...parts.flatMap((part) => [...gather(part)])]);
-    });
-  return gather;
 }
 
 function withFields(value: Fields, { fields }: Plan): Fields {

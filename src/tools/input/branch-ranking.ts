@@ -1,0 +1,53 @@
+import type { SchemaNode } from "../schema/node";
+import { isOfObjectKind, rewriteChildren } from "./rewrite";
+
+const listedKeys = new WeakMap<SchemaNode, Set<string>>();
+
+/**
+ * An open object takes another branch's fields too, so the branch that lists most of a value's is the one meant.
+ * Serves one input, whose parts it remembers.
+ */
+export class BranchRanking {
+  readonly #scores = new Map<SchemaNode, Map<object, number>>();
+
+  /** Groups of equals, best first. */
+  order(branches: SchemaNode[], value: unknown): SchemaNode[][] {
+    const groups = Map.groupBy(branches, (branch) => this.#score(branch, value));
+    return [...groups].sort(([a], [b]) => b - a).map(([, equals]) => equals);
+  }
+
+  /** Fields further in add less than 1: they decide only between lists, records and other equals. */
+  #score(node: SchemaNode, value: unknown): number {
+    if (typeof value !== "object" || value === null) return 0;
+    const scores = this.#scores.getOrInsertComputed(node, () => new Map());
+    return scores.getOrInsertComputed(value, () => {
+      // Ends a cycle.
+      scores.set(value, 0);
+      let inner = 0;
+      rewriteChildren(node, value, (child, item) => {
+        inner += this.#score(child, item);
+        return item;
+      });
+      const own = isOfObjectKind(value)
+        ? Object.keys(value).filter((key) => keysOf(node).has(key)).length
+        : 0;
+      return Math.max(own + inner / (inner + 1), ...partsOf(node).map((part) => this.#score(part, value)));
+    });
+  }
+}
+
+export function listsAllKeys(node: SchemaNode, value: unknown): boolean {
+  return isOfObjectKind(value) && Object.keys(value).every((key) => keysOf(node).has(key));
+}
+
+function keysOf(node: SchemaNode): Set<string> {
+  return listedKeys.getOrInsertComputed(
+    node,
+    () =>
+      new Set([...(node.properties?.keys() ?? []), ...partsOf(node).flatMap((part) => [...keysOf(part)])]),
+  );
+}
+
+function partsOf(node: SchemaNode): SchemaNode[] {
+  return [node.allOf, node.anyOf, node.oneOf].flatMap((list) => list ?? []);
+}
