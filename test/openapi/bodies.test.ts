@@ -297,13 +297,16 @@ describe("where JSON and multipart differ", () => {
     async (rest) => {
       const list = (items) => ({ properties: { files: { type: "array", items } } });
       const body = { files: [{ filename: "a.pdf", ...rest }] };
-      await send(list({ properties: { filename: text } }), list(file), body);
+      await send(list({ properties: { filename: text, url: text, data: text } }), list(file), body);
       expect(JSON.parse(api.last.text)).toEqual(body);
     },
   );
 
   test.each([
     [text, file, { filename: "file", data: "hello" }],
+    [{ properties: { id: text, filename: text } }, file, { filename: "file", data: "hello" }],
+    [{ properties: { data: text } }, file, { filename: "file", data: Buffer.from("hello") }],
+    [{ properties: { id: text } }, file, "hello"],
     [file, {}, Buffer.from("hello")],
   ])("a file goes as one, with %j beside %j", async (usual, form, given) => {
     await send({ properties: { file: usual } }, { properties: { file: form } }, { file: given });
@@ -319,6 +322,13 @@ describe("where JSON and multipart differ", () => {
     expect(JSON.parse(api.last.text)).toEqual({ url: "a", note: "hello" });
     for (const body of [{}, { note: null }, { note: "hello", uri: "a" }])
       await expect(send(usual, form, body)).rejects.toThrow("url");
+  });
+
+  test("an address in a body that JSON refuses is not uploaded, and a body that fits neither is shown both", async () => {
+    const usual = { properties: { image: text, model: text }, required: ["image", "model"] };
+    const form = { properties: { image: file, mask: file }, required: ["image"] };
+    await expect(send(usual, form, { image: "https://files.test/a.png" })).rejects.toThrow("body.model");
+    await expect(send(usual, form, {})).rejects.toThrow(/Signature: .*model.*mask/s);
   });
 
   test("a body is checked against the type that it would go as", async () => {

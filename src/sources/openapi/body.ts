@@ -27,9 +27,15 @@ export interface RequestBody {
     readonly form: RequestBody;
     /** The fields in which a call may give a file. */
     readonly fileFields: readonly string[];
-    /** The fields in which the usual type takes no file, but text such as its address, or a record of it. */
-    readonly instead: ReadonlyMap<string, "text" | "record">;
+    /** The fields in which the usual type takes no file. */
+    readonly instead: ReadonlyMap<string, InsteadOfFile>;
   };
+}
+
+/** Whether a field takes text, such as a file's address, and whether a record with the file's `data`. */
+interface InsteadOfFile {
+  readonly text: boolean;
+  readonly record: boolean;
 }
 
 export function bodyOf({ method, fields }: Operation, references: References): RequestBody | undefined {
@@ -47,10 +53,11 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   const multipart = types.find((type) => type !== declared && kindOf(type) === "multipart");
   const form = multipart === undefined ? undefined : bodyAs(multipart, body, references);
   if (!form) return usual;
-  const instead = new Map<string, "text" | "record">();
+  const instead = new Map<string, InsteadOfFile>();
   for (const [name, field] of propertiesOf(references.variants([usual.schema]).flat())) {
-    const variants = itemVariants(field, references);
-    if (!variants.some(isFile)) instead.set(name, variants.flat().some(describesObject) ? "record" : "text");
+    const parts = itemVariants(field, references).flat();
+    const text = parts.flatMap(typesOf).includes("string") || !parts.some(describesObject);
+    if (!isFile(parts)) instead.set(name, { text, record: propertiesOf(parts).has("data") });
   }
   const fileFields = [...form.possibleFiles.union(form.untyped.difference(instead))];
   return fileFields.length > 0 ? { ...usual, forFiles: { form, fileFields, instead } } : usual;

@@ -22,19 +22,20 @@ export function bodyFor(
   const { form, fileFields, instead } = body.forFiles;
   const givesFile = (name: string, item: unknown): boolean => {
     if (item instanceof Uint8Array) return true;
-    if (isNamedFile(item)) return instead.get(name) !== "record";
-    return typeof item === "string" && form.files.has(name) && !instead.has(name);
+    if (isNamedFile(item)) return item.data instanceof Uint8Array || !instead.get(name)?.record;
+    return typeof item === "string" && form.files.has(name) && !instead.get(name)?.text;
   };
   const hasFile = fileFields.some((name) => [value[name]].flat().some((item) => givesFile(name, item)));
   return hasFile || (carries(form, value) && !fits(body) && fits(form)) ? form : body;
 }
 
-/** An open schema takes any mistake, and multipart would drop a `null` or an empty list. */
+/** An open schema takes any mistake, a file field would upload an address, and a `null` or empty list is dropped. */
 function carries(form: RequestBody, value: Fields): boolean {
   const fields = Object.entries(value);
   const arrives = (items: unknown[]) => items.length > 0 && !items.includes(null);
   return (
-    fields.length > 0 && fields.every(([name, item]) => form.listers.has(name) && arrives([item].flat()))
+    fields.length > 0 &&
+    fields.every(([name, item]) => form.listers.has(name) && !form.files.has(name) && arrives([item].flat()))
   );
 }
 

@@ -76,7 +76,7 @@ export function toolOf(
     parameters: { get: once(() => api.requestSchemas.standalone(inputSchema)) },
   });
 
-  const validateOnlyType = tool.parse;
+  const validateEither = tool.parse;
   const validators = new Map<RequestBody, SchemaTool["parse"]>();
   const validatorFor = (type: RequestBody | undefined): SchemaTool["parse"] =>
     type && body?.forFiles
@@ -84,7 +84,7 @@ export function toolOf(
           type,
           () => toolWith(inputSchemaOf(parameters, type, api.requestSchemas)).parse,
         )
-      : validateOnlyType;
+      : validateEither;
 
   function typeFor(input: unknown): RequestBody | undefined {
     const fits = (type: RequestBody): boolean => {
@@ -110,10 +110,10 @@ export function toolOf(
     if (isFields(input)) for (const key of hostKeys) delete input[key];
     const standIns = standInsFor(integers);
     const type = typeFor(input);
-    const filled = validatorFor(type)(
-      plainCopy(input, (integer) => standIns.get(integer)),
-      calledAs,
-    ) as Fields;
+    const checked = plainCopy(input, (integer) => standIns.get(integer));
+    // A call that fits neither type is shown both.
+    if (type?.forFiles) validateEither(checked, calledAs);
+    const filled = validatorFor(type)(checked, calledAs) as Fields;
     const required = parameters
       .filter((parameter) => parameter.required)
       .map(({ key }) => [key, filled[key]]);
