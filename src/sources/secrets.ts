@@ -1,4 +1,5 @@
 import { isObject } from "../tools/values";
+import { hideAll, MIN_SECRET_LENGTH, unescaped } from "./hide";
 import { jsonOr, parseJson, stringifyJson } from "./json";
 
 /** The settings of a server or an API, as a gateway's entry has them. */
@@ -12,8 +13,6 @@ interface Entry {
 
 const SECRET_NAME =
   /key|token|secret|passw|passphrase|pwd$|(?<![a-z])(pass|pw)$|auth|credential|cookie|signature/i;
-/** Shorter text turns up in messages by chance. */
-const MIN_NAMED_LENGTH = 4;
 const MIN_UNNAMED_LENGTH = 12;
 /** A password such as `test` is not what `latest` quotes, nor a tenant `organization` what `organization_id` does. */
 const NAMED_WORD = /^[a-z]{1,8}$/i;
@@ -31,8 +30,6 @@ const PLAIN_WORD = /^([A-Z]?[a-z]{1,11}|[a-z]{2}-[A-Z]{2}|\d{1,5})($|[\s;,&"}])/
 const PLAIN_SETTING = /=(true|false)$|tokens=\d+$/i;
 /** Long, but no credential: a path, a dated version, or a short name such as `eu-central-1`. */
 const PLAIN_VALUE = /^\.?\/|^\d{4}-\d\d-\d\d([.-][a-z]+)?$|^[a-z]{1,11}[-_][a-z]{1,11}(-\d)?$/;
-/** One base64 key in 64 starts as a path does. */
-const BASE64_KEY = /^\/(?=.*[A-Z])[A-Za-z\d+/]{21,}={0,2}$/;
 const KEY_LIKE = /^[\w=-]{20,}$/;
 /** Tells a key from the long name of an option or a package. */
 const RANDOM_RUN = /(?=[a-z]{0,11}\d)[a-z\d]{12}/i;
@@ -58,8 +55,9 @@ export class Secrets {
       const takesNext = word.startsWith("-") && !next.startsWith("-");
       const value = own ?? (takesNext ? next : "");
       if (isNamedSecret(name, value)) this.#add(value);
-      const bare = own ?? word;
-      if (KEY_LIKE.test(bare) && RANDOM_RUN.test(bare)) this.#add(bare);
+      // Padding makes a key read as a name with no value.
+      const bare = own === undefined || /^=?$/.test(own) ? word : own;
+      if ((KEY_LIKE.test(bare) && RANDOM_RUN.test(bare)) || isEncodedKey(bare)) this.#add(bare);
       this.#addParts(word);
     }
   }
@@ -72,12 +70,8 @@ export class Secrets {
     this.#addParts(`${/cookie/i.test(name) ? "cookie: " : ""}${value}`);
   }
 
-  /** Text keeps its escapes unless they cover a credential. */
   hide(text: string): string {
-    const hidden = this.#hideExact(text);
-    const plain = unescaped(hidden);
-    const hiddenPlain = this.#hideExact(plain);
-    return hiddenPlain === plain ? hidden : hiddenPlain;
+    return hideAll(text, [...this.#values]);
   }
 
   /** JSON can escape a credential in many ways, and only the text shows one that spans several values. */
@@ -85,7 +79,9 @@ export class Secrets {
     try {
       const parsed = parseJson(text);
       const hidden = this.#hideInEach(parsed);
-      return this.hide(Bun.deepEquals(hidden, parsed) ? text : stringifyJson(hidden));
+      // Hiding digits inside another number would break the JSON.
+      const others = [...this.#values].filter(([value]) => !/^[\d.-]+$/.test(value));
+      return hideAll(Bun.deepEquals(hidden, parsed) ? text : stringifyJson(hidden), others);
     } catch {
       // Not JSON, or too deep to walk.
       return this.hide(text);
@@ -112,24 +108,13 @@ export class Secrets {
     );
   }
 
-  #hideExact(text: string): string {
-    return [...this.#values]
-      .filter(([value]) => text.includes(value.slice(0, MIN_NAMED_LENGTH)))
-      .sort(([a], [b]) => b.length - a.length)
-      .reduce(
-        (hidden, [value, isWord]) =>
-          hideIfCut(hidden.replaceAll(isWord ? wholeWord(value) : value, "[hidden]"), value),
-        text,
-      );
-  }
-
   #add(value: string, word = NAMED_WORD): void {
     // Logs are read a line at a time, and a server may quote a token without its scheme.
     const parts = [value, ...value.split(/\r?\n/), value.replace(SCHEME, "")];
     for (const part of parts.map((text) => text.trim().toWellFormed())) {
       const inUrl = [encodeURIComponent(part), new URLSearchParams({ "": part }).toString().slice(1)];
       const forms = [part, unescaped(part), ...inUrl, JSON.stringify(part).slice(1, -1)];
-      if (unescaped(part).length < MIN_NAMED_LENGTH) continue;
+      if (unescaped(part).length < MIN_SECRET_LENGTH) continue;
       for (const form of forms) this.#values.set(form, word.test(form) && this.#values.get(form) !== false);
     }
   }
@@ -164,13 +149,13 @@ export class Secrets {
   }
 }
 
-/** An escape such as `\n` is no letter. */
-function wholeWord(word: string): RegExp {
-  return new RegExp(`(?<!(?<!\\\\)[a-z])${word}\\b`, "g");
+/** Base64 or a JWT has the characters of a path, but changes case far more often. */
+function isEncodedKey(text: string): boolean {
+  return /^[\w=+./-]{20,}$/.test(text) && (text.match(/[a-z\d][A-Z]/g)?.length ?? 0) >= text.length / 10;
 }
 
 function isPlain(value: string): boolean {
-  if (BASE64_KEY.test(value) && RANDOM_RUN.test(value)) return false;
+  if (isEncodedKey(value)) return false;
   return PLAIN_VALUE.test(value) && (value.includes("/") || !SECRET_NAME.test(value));
 }
 
@@ -187,21 +172,4 @@ function readingsOf(name: string, rest: string): string[] {
   return (isCookie ? text.split(/(?:^|;)[^=;]*="?/) : [text])
     .filter((value) => !(SURE_NAME.test(name) ? /^(true|false|null)\b/ : PLAIN_WORD).test(value))
     .flatMap((value) => ends.map((end) => value.split(end, 1).join()));
-}
-
-/** Encoders of JSON and URLs differ in which printable characters they escape. */
-function unescaped(text: string): string {
-  return text.replace(/(?:\\{1,2}u00|%)([2-7][\da-f])|\\{1,3}(?=\/)/gi, (_, hex?: string) =>
-    hex ? String.fromCharCode(Number.parseInt(hex, 16)) : "",
-  );
-}
-
-/** A long error is cut before it gets here, perhaps in the middle of a credential. */
-function hideIfCut(text: string, value: string): string {
-  if (!text.endsWith("…")) return text;
-  for (let length = Math.min(value.length, text.length); length >= MIN_NAMED_LENGTH; length--) {
-    if (text.endsWith(value.slice(0, length), text.length - 1))
-      return `${text.slice(0, -length - 1)}[hidden]…`;
-  }
-  return text;
 }

@@ -67,10 +67,30 @@ test("long values are read in linear time", () => {
 
 test("a short word is hidden only as a whole, and a longer one anywhere", () => {
   const args = ["--password=test", "--token=swordfish"];
+  expect(hide({ args }, "-ptest \x1b[33mtest\x1b[39m")).toBe("-p[hidden] \x1b[33m[hidden]\x1b[39m");
   expect(hide({ args }, "latest test test_mode swordfish_1")).toBe("latest [hidden] test_mode [hidden]_1");
 });
 
 test("a base64 key that starts with a slash is not taken for a path", () => {
-  const headers = { a: "/k3Jd9sLqZx81ab+dEF/H0192wq8=", b: "/Users/jo/Documents/Reports2024" };
+  const headers = { a: "/k3Jd9sLqZx81ab+dEF/H0192wq8=", b: "/Users/jo1990/Documents/ObsidianVault2" };
   expect(hide({ headers }, Object.values(headers).join())).toBe(`[hidden],${headers.b}`);
+});
+
+test.each([
+  "k3jd9slqzx81abcdefgh0192wq8=",
+  "k3Jd9sLq/Zx81abcdEFGH01+2wq8==",
+  "v2.DMF1ucDxtqgxw5niaXcmYQ.PiPoFgA5WUoziU9lZOGxNIu9egCI1CxKy3PurtWcAJ0",
+])("the bare argument %s is hidden, and a path beside it stays", (key) => {
+  const path = "/Users/alexander1990/myServer/index.js";
+  expect(hide({ args: [path, key] }, `${path} ${key}`)).toBe(`${path} [hidden]`);
+});
+
+test("digits are hidden as a number or in text, and another number that holds them stays", () => {
+  const secrets = new Secrets();
+  secrets.addEntry({ args: ["--password=123456"] });
+  expect(secrets.hideInData({ reset: 1771234567, pin: 123456, note: "not 123456" })).toEqual({
+    reset: 1771234567,
+    pin: "[hidden]",
+    note: "not [hidden]",
+  });
 });
