@@ -36,9 +36,9 @@ export default function prepare(text: string, checksState: boolean): Prepared {
 /** Spares most programs a syntax tree, which costs ten times all the rest. */
 function bodyWithoutTree(code: string, defaultExport: string | undefined): string | undefined {
   if (MAYBE_IMPORT.test(code)) return undefined;
-  if (hasTopLevelReturn(code)) return code;
   const call = defaultExport === undefined ? callOfWrapper(code) : undefined;
-  return call !== undefined && compiles(call) ? call : undefined;
+  if (call !== undefined && compiles(call)) return call;
+  return hasTopLevelReturn(code) ? code : undefined;
 }
 
 function read(text: string): JavaScript {
