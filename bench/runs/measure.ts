@@ -30,7 +30,7 @@ async function medianMs(body: string, pace: Pace): Promise<number> {
 const measured: Measured = {};
 for (const [name, body] of Object.entries(WORKLOADS)) {
   const value = await sandbox(body);
-  for (const start = performance.now(); performance.now() - start < budgetMs / 2; ) await sandbox(body);
+  for (const start = performance.now(); performance.now() - start < budgetMs / 2;) await sandbox(body);
   measured[name] = {
     value,
     paced: await medianMs(body, "paced"),

@@ -30,7 +30,7 @@ export function outlineOf(entries: CatalogEntry[], budget: number): string {
   }
 
   // One name for each line in turn, so that a large namespace does not crowd out the small ones.
-  for (let open = lines; open.length > 0; ) {
+  for (let open = lines; open.length > 0;) {
     open = open.filter(({ waiting, shown }) => {
       const entry = waiting.next().value;
       if (entry === undefined || entry.identifier.length + 2 > room) return false;

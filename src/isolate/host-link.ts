@@ -66,7 +66,7 @@ export class HostLink {
       while (!ready() && performance.now() - start < allowance) budget.yieldCore();
       budget.spent(performance.now() - start);
     }
-    for (let silent = false; !silent && !ready(); ) {
+    for (let silent = false; !silent && !ready();) {
       this.#channel.announceSleep();
       silent = patienceMs !== undefined && !ready() && doorbellStaysSilent(DOORBELL_FD, patienceMs);
       if (!silent && !ready() && !waitForDoorbell(DOORBELL_FD)) process.exit(0);

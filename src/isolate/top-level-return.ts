@@ -49,7 +49,7 @@ class Scan {
 
   findsReturn(): boolean {
     const code = this.#code;
-    for (let from = 0; from >= 0; ) {
+    for (let from = 0; from >= 0;) {
       LANDMARK.lastIndex = from;
       if (!LANDMARK.test(code)) break;
       from = LANDMARK.lastIndex;
@@ -131,7 +131,7 @@ class Scan {
   #literalEnd(kind: string, start: number): number {
     const code = this.#code;
     const stops = LITERAL_STOPS[kind] as RegExp;
-    for (let from = start; from >= 0; ) {
+    for (let from = start; from >= 0;) {
       stops.lastIndex = from;
       if (!stops.test(code)) break;
       from = stops.lastIndex;

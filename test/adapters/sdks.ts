@@ -59,7 +59,7 @@ export const sdks = {
     resumed: openai.resumedMessage,
     async loop(url, tools, messages, signal) {
       const client = openAiClient(url);
-      for (let input = messages; input.length > 0; ) {
+      for (let input = messages; input.length > 0;) {
         const params = { model: "scripted", tools: tools.definitions(), input };
         input = await tools.answer(await client.responses.create(params, { signal }), { signal });
       }

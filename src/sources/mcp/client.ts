@@ -51,7 +51,7 @@ export async function listAllTools(client: McpClient): Promise<McpToolInfo[]> {
   }
   const tools = new Map<string, McpToolInfo>();
   const followed = new Set<string>();
-  for (let cursor: string | undefined; ; ) {
+  for (let cursor: string | undefined; ;) {
     const known = tools.size;
     const { tools: listed, nextCursor } = await listPage(client, cursor);
     for (const tool of listed) tools.set(tool.name, tool);
