@@ -2,6 +2,7 @@
 
 import { parseArgs } from "node:util";
 import { median } from "./median";
+import { engines } from "./package.json";
 import type { Measured, Pace } from "./runs/measure";
 
 export type Medians = Record<Pace, Record<string, Record<string, number>>>;
@@ -19,16 +20,16 @@ const { values: options } = parseArgs({
 
 const set = options.other ? "other-workloads" : "workloads";
 const bun = process.execPath;
-const node = Bun.which(process.env.NODE_24 ?? "node");
+const node = Bun.which("node");
 const sides: Record<string, [runtime: string, module: string, argument: string]> = {
   ffi: [bun, "ours", "ffi"],
   worker: [bun, "ours", "worker"],
   run: [bun, "vercel-run", ""],
   quickjs: [bun, "quickjs", ""],
 };
-if (node && Bun.semver.satisfies((await Bun.$`${node} --version`.text()).trim(), ">=24")) {
+if (node && Bun.semver.satisfies((await Bun.$`${node} --version`.text()).trim(), engines.node)) {
   sides["isolated-vm"] = [node, "isolated-vm", ""];
-} else console.log("isolated-vm is left out: it needs Node 24, on PATH or named by NODE_24.");
+} else console.log(`isolated-vm is left out: it needs Node ${engines.node} on PATH.`);
 const chosen = Object.entries(sides).filter(([name]) => options.only?.split(",").includes(name) ?? true);
 
 using load = new DisposableStack();
