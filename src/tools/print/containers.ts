@@ -23,7 +23,7 @@ export interface Describer {
   use(node: SchemaNode): Use;
 }
 
-const MATCHES_ANY_KEY = /^(\^?\(?\.\*\)?\$?|\(\?:\))$/;
+const MATCHES_ANY_KEY = /^(\^?\(?(\.|\[\\s\\S\]|\[\^\])\*\)?\$?|\(\?:\))$/;
 
 export function arrayShape(node: SchemaNode, describer: Describer): Shape {
   const { prefixItems = [], items = node.unevaluatedItems ?? ANYTHING } = node;
