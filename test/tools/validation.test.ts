@@ -205,9 +205,12 @@ describe("defaults", () => {
     expect(parse([channel, { ...user, items: channel }], { user: "a" })).toEqual(filled);
     const optionalList = { anyOf: [{ type: "array", items: user }, { type: "null" }], description: "Users" };
     expect(parse([{ items: channel }, optionalList], [{ user: "a" }])).toEqual([filled]);
+    const needy = [channel, { ...user, required: ["notify"] }].map((to) => ({ properties: { to } }));
+    expect(parse(needy, { to: { user: "a" } })).toEqual({ to: filled });
     for (const [schemaOf, holding] of [
       [(items) => ({ items: { items } }), (item) => [[item]]],
       [(item) => ({ prefixItems: [item] }), (item) => [item]],
+      [(to) => ({ properties: { to } }), (to) => ({ to })],
       [(additionalProperties) => ({ additionalProperties }), (first) => ({ first })],
     ])
       expect(parse([channel, user].map(schemaOf), holding({ user: "a" }))).toEqual(holding(filled));

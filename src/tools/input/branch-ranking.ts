@@ -1,5 +1,6 @@
-import type { SchemaNode } from "../schema/node";
+import { isOfKind, type SchemaNode, withoutAliases } from "../schema/node";
 import { isOfObjectKind, rewriteChildren } from "./rewrite";
+import { accepts } from "./validator";
 
 const listedKeys = new WeakMap<SchemaNode, Set<string>>();
 
@@ -12,7 +13,9 @@ export class BranchRanking {
 
   /** Groups of equals, best first. */
   order(branches: SchemaNode[], value: unknown): SchemaNode[][] {
-    const groups = Map.groupBy(branches, (branch) => this.#score(branch, value));
+    const rivals = branches.filter((branch) => mayHold(branch, value));
+    if (rivals.length <= 1) return [rivals];
+    const groups = Map.groupBy(rivals, (branch) => this.#score(branch, value));
     return [...groups].sort(([a], [b]) => b - a).map(([, equals]) => equals);
   }
 
@@ -36,8 +39,16 @@ export class BranchRanking {
   }
 }
 
-export function listsAllKeys(node: SchemaNode, value: unknown): boolean {
-  return isOfObjectKind(value) && Object.keys(value).every((key) => keysOf(node).has(key));
+/** Rules out what no default could mend, such as another tag. That spares most unions a ranking. */
+function mayHold(branch: SchemaNode, value: unknown): boolean {
+  const { kinds, properties } = withoutAliases(branch);
+  if (kinds && !kinds.some((kind) => isOfKind(value, kind))) return false;
+  if (!properties || !isOfObjectKind(value)) return true;
+  for (const [key, field] of properties) {
+    const given = Object.hasOwn(value, key) ? value[key] : undefined;
+    if (given !== undefined && typeof given !== "object" && !accepts(field, given)) return false;
+  }
+  return true;
 }
 
 function keysOf(node: SchemaNode): Set<string> {

@@ -2,7 +2,7 @@ import { childrenOf, nodesLeadingTo } from "../schema/graph";
 import { defaultOf, type SchemaNode } from "../schema/node";
 import type { ApplyDefaults } from "../types";
 import type { Fields } from "../values";
-import { BranchRanking, listsAllKeys } from "./branch-ranking";
+import { BranchRanking } from "./branch-ranking";
 import { isOfObjectKind, rewriteChildren } from "./rewrite";
 import { accepts } from "./validator";
 
@@ -78,8 +78,6 @@ export function defaultsFor(
 
   /** Of equal branches, one that takes the value as it is comes before one that needs its defaults to. */
   const fillBranch = (branches: SchemaNode[], value: unknown): unknown => {
-    const first = branches.find((branch) => accepts(branch, value));
-    if (first && listsAllKeys(first, value)) return fill(first, value);
     ranking ??= new BranchRanking();
     for (const equals of ranking.order(branches, value)) {
       const branch =
