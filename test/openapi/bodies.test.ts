@@ -306,7 +306,6 @@ describe("where JSON and multipart differ", () => {
     [text, file, { filename: "file", data: "hello" }],
     [{ properties: { id: text, filename: text } }, file, { filename: "file", data: "hello" }],
     [{ properties: { data: text } }, file, { filename: "file", data: Buffer.from("hello") }],
-    [{ properties: { id: text } }, file, "hello"],
     [file, {}, Buffer.from("hello")],
   ])("a file goes as one, with %j beside %j", async (usual, form, given) => {
     await send({ properties: { file: usual } }, { properties: { file: form } }, { file: given });
@@ -328,7 +327,16 @@ describe("where JSON and multipart differ", () => {
     const usual = { properties: { image: text, model: text }, required: ["image", "model"] };
     const form = { properties: { image: file, mask: file }, required: ["image"] };
     await expect(send(usual, form, { image: "https://files.test/a.png" })).rejects.toThrow("body.model");
+    const byRecord = { properties: { image: { type: "object", properties: { url: text } } } };
+    await expect(send(byRecord, form, { image: "https://files.test/a.png" })).rejects.toThrow("body.image");
     await expect(send(usual, form, {})).rejects.toThrow(/Signature: .*model.*mask/s);
+  });
+
+  test("a mistake in a field that both types have is named", async () => {
+    const taking = (image) => ({ properties: { prompt: text, image }, required: ["prompt"] });
+    await expect(send(taking(text), taking(file), { prompt: 5 })).rejects.toThrow(
+      "body.prompt: expected string",
+    );
   });
 
   test("a body is checked against the type that it would go as", async () => {

@@ -27,15 +27,9 @@ export interface RequestBody {
     readonly form: RequestBody;
     /** The fields in which a call may give a file. */
     readonly fileFields: readonly string[];
-    /** The fields in which the usual type takes no file. */
-    readonly instead: ReadonlyMap<string, InsteadOfFile>;
+    /** The fields in which the usual type takes no file, but a record with its `data`, or else an address or id. */
+    readonly instead: ReadonlyMap<string, "record" | "reference">;
   };
-}
-
-/** Whether a field takes text, such as a file's address, and whether a record with the file's `data`. */
-interface InsteadOfFile {
-  readonly text: boolean;
-  readonly record: boolean;
 }
 
 export function bodyOf({ method, fields }: Operation, references: References): RequestBody | undefined {
@@ -53,11 +47,10 @@ export function bodyOf({ method, fields }: Operation, references: References): R
   const multipart = types.find((type) => type !== declared && kindOf(type) === "multipart");
   const form = multipart === undefined ? undefined : bodyAs(multipart, body, references);
   if (!form) return usual;
-  const instead = new Map<string, InsteadOfFile>();
+  const instead = new Map<string, "record" | "reference">();
   for (const [name, field] of propertiesOf(references.variants([usual.schema]).flat())) {
     const parts = itemVariants(field, references).flat();
-    const text = parts.flatMap(typesOf).includes("string") || !parts.some(describesObject);
-    if (!isFile(parts)) instead.set(name, { text, record: propertiesOf(parts).has("data") });
+    if (!isFile(parts)) instead.set(name, propertiesOf(parts).has("data") ? "record" : "reference");
   }
   const fileFields = [...form.possibleFiles.union(form.untyped.difference(instead))];
   return fileFields.length > 0 ? { ...usual, forFiles: { form, fileFields, instead } } : usual;

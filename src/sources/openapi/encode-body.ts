@@ -22,8 +22,8 @@ export function bodyFor(
   const { form, fileFields, instead } = body.forFiles;
   const givesFile = (name: string, item: unknown): boolean => {
     if (item instanceof Uint8Array) return true;
-    if (isNamedFile(item)) return item.data instanceof Uint8Array || !instead.get(name)?.record;
-    return typeof item === "string" && form.files.has(name) && !instead.get(name)?.text;
+    if (isNamedFile(item)) return item.data instanceof Uint8Array || instead.get(name) !== "record";
+    return typeof item === "string" && form.files.has(name) && !instead.has(name);
   };
   const hasFile = fileFields.some((name) => [value[name]].flat().some((item) => givesFile(name, item)));
   return hasFile || (carries(form, value) && !fits(body) && fits(form)) ? form : body;

@@ -111,8 +111,9 @@ export function toolOf(
     const standIns = standInsFor(integers);
     const type = typeFor(input);
     const checked = plainCopy(input, (integer) => standIns.get(integer));
-    // A call that fits neither type is shown both.
-    if (type?.forFiles) validateEither(checked, calledAs);
+    // A body with none of the usual type's fields may be meant for either, so its error shows both.
+    const given = fieldsOf(fieldsOf(input).body);
+    if (type?.forFiles?.instead.keys().every((key) => !(key in given))) validateEither(checked, calledAs);
     const filled = validatorFor(type)(checked, calledAs) as Fields;
     const required = parameters
       .filter((parameter) => parameter.required)
