@@ -149,9 +149,12 @@ export class Secrets {
   }
 }
 
-/** Base64 or a JWT has the characters of a path, but changes case far more often. */
+/** Base64 or a JWT has the characters of a path or a name, but changes case often, and outside words. */
 function isEncodedKey(text: string): boolean {
-  return /^[\w=+./-]{20,}$/.test(text) && (text.match(/[a-z\d][A-Z]/g)?.length ?? 0) >= text.length / 10;
+  if (!/^[\w=+./-]{20,}$/.test(text)) return false;
+  const changes = text.match(/[a-z\d][A-Z]/g) ?? [];
+  const outsideWords = text.replace(/[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|[\W_]/g, "");
+  return changes.length >= text.length / 10 && outsideWords.length >= text.length / 4;
 }
 
 function isPlain(value: string): boolean {

@@ -94,3 +94,8 @@ test("digits are hidden as a number or in text, and another number that holds th
     note: "not [hidden]",
   });
 });
+
+test("paths and names in camel case stay", () => {
+  const args = ["/Users/me/GitHub/MyWebApp", "getPullRequestComments", "TheBloke/TinyLlama-1.1B-Chat"];
+  expect(hide({ args }, args.join())).toBe(args.join());
+});
