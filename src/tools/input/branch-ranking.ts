@@ -1,4 +1,4 @@
-import { isOfKind, type SchemaNode, withoutAliases } from "../schema/node";
+import { allowsKindOf, type SchemaNode, withoutAliases } from "../schema/node";
 import { isOfObjectKind, rewriteChildren } from "./rewrite";
 import { accepts } from "./validator";
 
@@ -41,10 +41,10 @@ export class BranchRanking {
 
 /** Rules out what no default could mend, such as another tag. That spares most unions a ranking. */
 function mayHold(branch: SchemaNode, value: unknown): boolean {
-  const { kinds, properties } = withoutAliases(branch);
-  if (kinds && !kinds.some((kind) => isOfKind(value, kind))) return false;
-  if (!properties || !isOfObjectKind(value)) return true;
-  for (const [key, field] of properties) {
+  const node = withoutAliases(branch);
+  if (!allowsKindOf(node, value)) return false;
+  if (!node.properties || !isOfObjectKind(value)) return true;
+  for (const [key, field] of node.properties) {
     const given = Object.hasOwn(value, key) ? value[key] : undefined;
     if (given !== undefined && typeof given !== "object" && !accepts(field, given)) return false;
   }

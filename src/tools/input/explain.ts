@@ -1,6 +1,6 @@
 import type { ErrorObject } from "ajv";
 import { constraintsOf, valuesText } from "../schema/facts";
-import { isOfKind, type SchemaNode, withoutAliases } from "../schema/node";
+import { allowsKindOf, type SchemaNode, withoutAliases } from "../schema/node";
 import { errorsOf } from "./ajv";
 import { DATE_TIME_EXAMPLE, MAX_PROBLEMS, mismatch, type Path, type Problem, received } from "./outcome";
 import { getsDefault } from "./tests";
@@ -107,7 +107,7 @@ function closestBranch(node: SchemaNode, { keyword, params, data }: ErrorObject)
 }
 
 function fits(node: SchemaNode, value: object, depth: number): boolean {
-  if (node.values || node.kinds?.every((kind) => !isOfKind(value, kind))) return false;
+  if (node.values || !allowsKindOf(node, value)) return false;
   for (const [key, field] of tagsOf(node)) {
     if (Object.hasOwn(value, key) && !accepts(field, Reflect.get(value, key))) return false;
   }

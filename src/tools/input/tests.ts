@@ -1,5 +1,5 @@
 import type { Format } from "ajv";
-import { type Bounds, defaultOf, isOfKind, type SchemaNode } from "../schema/node";
+import { allowsKindOf, type Bounds, defaultOf, isOfKind, type SchemaNode } from "../schema/node";
 import { isObject } from "../values";
 
 export type Test = (value: unknown) => boolean;
@@ -14,7 +14,7 @@ export function plainlyRefuses(
   const refuses = (part: SchemaNode): boolean =>
     known.getOrInsertComputed(part, () => plainlyRefuses(part, value, known));
   return [
-    node.kinds?.every((kind) => !isOfKind(value, kind)),
+    !allowsKindOf(node, value),
     !isObject(value) && node.values?.every((one) => one !== value),
     typeof value === "number" && node.bounds && !isInRange(node.bounds, value),
     typeof value !== "object" && extraTestsOf(node).some((test) => !test(value)),

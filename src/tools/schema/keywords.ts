@@ -3,10 +3,10 @@ import { TYPEBOX_KIND } from "../types";
 import { isFields } from "../values";
 import {
   type About,
+  allowsKindOf,
   type Bounds,
   COLLECTION,
   COUNT_KEYWORDS,
-  isOfKind,
   KINDS,
   type Kind,
   LIST_KEYWORDS,
@@ -47,7 +47,7 @@ export function readKeywords(raw: RawSchema, child: ReadChild): SchemaNode {
   if (kinds) node.kinds = kinds;
   const values = raw.const !== undefined ? [raw.const] : listOf(raw.enum);
   if (values) {
-    const fitting = values.filter((value) => kinds?.some((kind) => isOfKind(value, kind)) ?? true);
+    const fitting = values.filter((value) => allowsKindOf(node, value));
     if (fitting.length > 0) node.values = fitting;
     else about.suggestions = values;
   }

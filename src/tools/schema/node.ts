@@ -116,6 +116,11 @@ export const ANYTHING: SchemaNode = {};
 export const NOTHING: SchemaNode = { kinds: [] };
 export const BROKEN: SchemaNode = { about: { broken: true } };
 
+/** A node that names no kind allows them all. */
+export function allowsKindOf({ kinds }: SchemaNode, value: unknown): boolean {
+  return kinds?.some((kind) => isOfKind(value, kind)) ?? true;
+}
+
 export function isOfKind(value: unknown, kind: Kind): boolean {
   switch (kind) {
     case "integer":
