@@ -38,9 +38,20 @@ function schemaFault(schema: unknown): string | undefined {
     !isImported(schema) &&
     Object.values(schema).every(isField) &&
     Object.keys(schema).some((key) => !HOLDS_A_SCHEMA.test(key));
-  return isBareRecord
-    ? 'is a record of fields: wrap it in Type.Object(), z.object() or { type: "object", properties }'
-    : undefined;
+  if (isBareRecord)
+    return 'is a record of fields: wrap it in Type.Object(), z.object() or { type: "object", properties }';
+  const zodKey = zodKeyIn(schema);
+  return (
+    zodKey && `has the zod field "${zodKey}" in a schema of another kind: write all of it with z.object()`
+  );
+}
+
+/** Such a field would go unchecked. A getter is not read, as it may wait for a schema that is defined later. */
+function zodKeyIn(schema: Fields): string | undefined {
+  const held = (holder: unknown, key: string): object =>
+    Object(Object.getOwnPropertyDescriptor(holder, key)?.value);
+  const properties = held(schema, "properties");
+  return Object.keys(properties).find((key) => "_zod" in held(properties, key));
 }
 
 function isField(value: unknown): boolean {

@@ -8,6 +8,8 @@ export interface StandardIssue {
   readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
   /** From zod, for a union: why each branch refused the value. Their paths go on from `path`. */
   readonly errors?: unknown;
+  /** From zod, for a literal or an enum: what it allows. */
+  readonly values?: unknown;
 }
 
 export type StandardResult =
@@ -33,7 +35,7 @@ export function isStandardSchema(schema: object): schema is StandardSchema {
 export function standardFault({ "~standard": { jsonSchema, vendor } }: StandardSchema): string | undefined {
   return jsonSchema
     ? undefined
-    : `is a schema from ${vendor}, which cannot write JSON Schema: use zod 4.2 or later, or TypeBox`;
+    : `is a schema from ${vendor}, which cannot write JSON Schema: use TypeBox, or zod 4.2 or later other than zod/mini`;
 }
 
 export function toJsonSchema(schema: object, side: "input" | "output"): JsonSchema {
@@ -41,9 +43,9 @@ export function toJsonSchema(schema: object, side: "input" | "output"): JsonSche
   const convert = (part: StandardSchema, libraryOptions: Record<string, unknown>) =>
     part["~standard"].jsonSchema?.[side]({ target: "draft-2020-12", libraryOptions }) ?? {};
   try {
-    return schema["~standard"].vendor === "zod"
-      ? loadZod().zodJsonSchema(schema, convert)
-      : convert(schema, {});
+    if (schema["~standard"].vendor !== "zod") return convert(schema, {});
+    const json = loadZod().zodJsonSchema(schema, convert);
+    return side === "output" ? loadZod().asResult(schema, json) : json;
   } catch {
     // The library still validates. Only the printed type is lost, and no other tool is affected.
     return side === "input" ? { type: "object" } : {};

@@ -1,4 +1,4 @@
-import { COLLECTION, type Collection } from "./schema/node";
+import { COLLECTION, type Collection, OR_UNDEFINED } from "./schema/node";
 import type { StandardSchema } from "./standard-schema";
 import type { JsonSchema } from "./types";
 
@@ -78,6 +78,12 @@ export function zodJsonSchema(
     const { [MARK]: index, default: _default, ...rest } = value;
     return { ...rest, [COLLECTION]: collections[Number(index)] };
   });
+}
+
+/** zod writes an optional schema as it does a required one. */
+export function asResult(schema: StandardSchema, json: JsonSchema): JsonSchema {
+  const { optout } = Reflect.get(schema, "_zod") ?? {};
+  return optout === "optional" ? { ...json, [OR_UNDEFINED]: true } : json;
 }
 
 /** zod hides whether a default is a function, so this goes by two of its values. */

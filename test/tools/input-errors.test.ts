@@ -1,4 +1,4 @@
-import { expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { Type } from "@sinclair/typebox";
 import { z } from "zod";
 import { ToolInputError } from "../../src";
@@ -60,6 +60,41 @@ test.each([
     "ab",
     'input.v: expected string (maxLength 1) | null, got string "ab"',
   ],
+  [
+    Type.Union([Type.String({ format: "date" }), Type.Null()]),
+    "5/1",
+    'input.v: expected string (date) like "2030-01-31" | null, got string "5/1"',
+  ],
+  [
+    Type.Union([
+      Type.Object({ op: Type.Union([Type.Literal("eq"), Type.Literal("ne")]), value: Type.String() }),
+      Type.Object({ op: Type.Unsafe({ enum: ["in", "nin"] }), value: Type.Array(Type.String()) }),
+    ]),
+    { op: "in", value: "a" },
+    'input.v.value: expected array, got string "a"',
+  ],
+  [
+    {
+      anyOf: ["a", "b"].map((key) => ({
+        allOf: [object({ id: {} }), object({ [key]: { type: "number" } })],
+      })),
+    },
+    { id: 1, b: "1" },
+    'input.v.b: expected number, got string "1"',
+  ],
+  [
+    Type.Union([
+      Type.Object({ a: Type.Null(), n: Type.Number({ default: 1 }) }),
+      Type.Object({ b: Type.Null() }),
+    ]),
+    { a: 1 },
+    "input.v.a: expected null, got number 1",
+  ],
+  [
+    Type.Array(Type.String({ format: "email" }), { default: ["nobody"] }),
+    undefined,
+    "input.v: expected array (required), got nothing",
+  ],
 ])("problem %#", (v, value, problem) => {
   expect(problemsOf(object({ v }), { v: value })).toEqual([problem]);
 });
@@ -72,6 +107,27 @@ test("a zod union says what its branches expected", () => {
   expect(problemsOf(schema, { v: 7 })).toEqual([
     "input.v: expected string, or expected object (got number 7)",
   ]);
+});
+
+describe("a zod union with tags", () => {
+  const mail = z.object({ to: z.string(), subject: z.string(), body: z.string(), type: z.literal("mail") });
+  const message = z.union([mail, z.object({ to: z.string(), type: z.literal("sms") })]);
+  const pathsOf = (schema, input) => problemsOf(schema, input).map((problem) => problem.split(":")[0]);
+
+  test("blames the tagged branch's fields, not the tag", () => {
+    expect(pathsOf(message, { type: "mail", to: "a" })).toEqual(["input.subject", "input.body"]);
+  });
+
+  test("lists every tag for one that no branch has", () => {
+    expect(problemsOf(message, { type: "fax", to: "a" })).toEqual([
+      'input.type: expected "sms", or expected "mail" (got string "fax")',
+    ]);
+  });
+
+  test("is followed inside another union", () => {
+    const schema = z.object({ v: z.union([z.string(), z.array(message)]) });
+    expect(pathsOf(schema, { v: [{ type: "sms", to: 1 }] })).toEqual(["input.v[0].to"]);
+  });
 });
 
 test("a positional argument is told to be an object", () => {

@@ -42,11 +42,18 @@ describe("zod 4", () => {
     ["Set<string | number>", z.set(z.union([z.string(), z.number()]))],
     ["Map<string, Set<Date>[]>", z.map(z.string(), z.array(z.set(z.date())))],
     ["Set<bigint> | null", z.set(z.bigint()).min(1).nullable()],
-    ["Set<string> /* Tags */", z.set(z.string()).describe("Tags").optional()],
+    ["Set<string> /* Tags */", z.set(z.string()).describe("Tags")],
     ["Set<string>", z.set(z.string()).default(new Set(["a"]))],
     ["Map<string, { id: string }>", z.map(z.string(), z.object({ id: z.string() }).meta({ id: "Row" }))],
   ])("prints %s", (type, schema) => {
     expect(toolOf(schema, { returns: schema }).tsSignature).toBe(`(input: ${type}) => Promise<${type}>`);
+  });
+
+  test("a result may be undefined, and a read-only field is still asked for", () => {
+    const tool = toolOf(z.object({ ids: z.array(z.string()).readonly() }), {
+      returns: z.object({ id: z.string() }).nullish(),
+    });
+    expect(tool.tsSignature).toBe("(input: { ids: string[] }) => Promise<{ id: string } | null | undefined>");
   });
 
   test("a default that is made for each call has no value in the signature", () => {

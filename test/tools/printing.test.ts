@@ -198,6 +198,8 @@ test("a required field stays required if its own schema refuses its default", ()
     c: { type: "string", format: "email", default: "" },
     d: { anyOf: [{ const: "x" }, { const: "y" }], default: "z" },
     f: { enum: ["x", "y"], default: null },
+    g: { type: "array", minItems: 1, default: [] },
+    h: { ...object({ mode: { type: "string" } }), default: {} },
     e: { anyOf: [{ type: "number", minimum: 0 }, { type: "null" }], default: 0.5 },
   };
   expect(toolOf(object(fields)).tsSignature.match(/\w+\?/g)).toEqual(["e?"]);

@@ -32,7 +32,7 @@ export class BranchRanking {
         return item;
       });
       const own = isOfObjectKind(value)
-        ? Object.keys(value).filter((key) => keysOf(node).has(key)).length
+        ? Object.keys(value).filter((key) => value[key] !== undefined && keysOf(node).has(key)).length
         : 0;
       return Math.max(own + inner / (inner + 1), ...partsOf(node).map((part) => this.#score(part, value)));
     });

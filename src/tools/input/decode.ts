@@ -1,5 +1,6 @@
 import { nodesLeadingTo } from "../schema/graph";
 import type { SchemaNode } from "../schema/node";
+import { BranchRanking } from "./branch-ranking";
 import { mismatch, type Problem } from "./outcome";
 import { rewriteChildren } from "./rewrite";
 import { accepts } from "./validator";
@@ -20,6 +21,24 @@ export function decoderFor(root: SchemaNode): ((value: unknown) => unknown) | un
   return (input) => {
     const path: PropertyKey[] = [];
     const decoded = new Map<SchemaNode, Map<unknown, unknown>>();
+    const ranking = new BranchRanking();
+
+    /** Of a union, the branch that gave the defaults. */
+    const partsFor = ({ allOf = [], anyOf, oneOf }: SchemaNode, sent: unknown): SchemaNode[] => {
+      const branches = [anyOf, oneOf].map(
+        (list) =>
+          list &&
+          ranking
+            .order(list, sent)
+            .flat()
+            .find((branch) => accepts(branch, sent)),
+      );
+      return [...allOf, ...branches].filter(
+        (part): part is SchemaNode => part !== undefined && relevant.has(part),
+      );
+    };
+    const replaces = (node: SchemaNode, sent: unknown): boolean =>
+      node.decode !== undefined || partsFor(node, sent).some((part) => replaces(part, sent));
 
     /** `sent` picks the branch of a union, as another part of an intersection may have decoded `value` in part. */
     const decode = (node: SchemaNode, value: unknown, sent: unknown): unknown => {
@@ -33,14 +52,13 @@ export function decoderFor(root: SchemaNode): ((value: unknown) => unknown) | un
     const decodeAnew = (node: SchemaNode, value: unknown, sent: unknown): unknown => {
       let result = rewriteChildren(node, value, (child, held, key) => {
         // Two parts of an intersection may list the same field.
-        if (held !== Object(sent)[key] && child.decode) return held;
+        if (held !== Object(sent)[key] && replaces(child, Object(sent)[key])) return held;
         path.push(key);
         const next = decode(child, held, Object(sent)[key]);
         path.pop();
         return next;
       });
-      const branches = [node.anyOf, node.oneOf].map((list) => list?.find((branch) => accepts(branch, sent)));
-      for (const part of [...(node.allOf ?? []), ...branches]) if (part) result = decode(part, result, sent);
+      for (const part of partsFor(node, sent)) result = decode(part, result, sent);
       try {
         return node.decode ? node.decode(result) : result;
       } catch (error) {

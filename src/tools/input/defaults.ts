@@ -1,5 +1,5 @@
 import { childrenOf, nodesLeadingTo } from "../schema/graph";
-import { defaultOf, type SchemaNode } from "../schema/node";
+import { conjunctsOf, defaultOf, hasOnly, type SchemaNode, withoutAliases } from "../schema/node";
 import type { ApplyDefaults } from "../types";
 import type { Fields } from "../values";
 import { BranchRanking } from "./branch-ranking";
@@ -13,11 +13,11 @@ interface Plan {
   readonly goesOn: boolean;
 }
 
+/** With `isWary`, a default is left out if it breaks a rule that spans fields, such as `oneOf`. That takes longer. */
+type Filler = (value: unknown, isWary?: boolean) => unknown;
+
 /** Gives a function that returns a value with its defaults, or nothing if the schema has none. */
-export function defaultsFor(
-  root: SchemaNode,
-  which: ApplyDefaults,
-): ((value: unknown) => unknown) | undefined {
+export function defaultsFor(root: SchemaNode, which: ApplyDefaults): Filler | undefined {
   const fieldsOf = (node: SchemaNode) =>
     [...(node.properties ?? [])].filter(
       ([key, field]) => defaultOf(field) !== undefined && (which === "all" || node.required?.includes(key)),
@@ -27,6 +27,7 @@ export function defaultsFor(
   const plans = new Map<SchemaNode, Plan>();
   let ranking: BranchRanking | undefined;
   let filled: Map<SchemaNode, Map<unknown, unknown>> | undefined;
+  let fillChild: (node: SchemaNode, value: unknown) => unknown;
 
   const planFor = (node: SchemaNode): Plan => {
     const plan = {
@@ -66,7 +67,7 @@ export function defaultsFor(
 
   const fillAnew = (node: SchemaNode, value: unknown): unknown => {
     const plan = plans.get(node) ?? planFor(node);
-    let result = plan.goesOn ? rewriteChildren(node, value, fill) : value;
+    let result = plan.goesOn ? rewriteChildren(node, value, fillChild) : value;
     if (plan.fields.length > 0 && isOfObjectKind(result)) result = withFields(result, plan);
     if (!plan.goesOn) return result;
     for (const part of node.allOf ?? []) result = fill(part, result);
@@ -88,9 +89,13 @@ export function defaultsFor(
     return value;
   };
 
-  return (value) => {
+  const fillWarily = (node: SchemaNode, value: unknown): unknown =>
+    withoutConflicts(withoutAliases(node), value, fill(node, value));
+
+  return (value, isWary) => {
+    fillChild = isWary ? fillWarily : fill;
     try {
-      return fillAnew(root, value);
+      return isWary ? fillWarily(root, value) : fillAnew(root, value);
     } finally {
       filled = ranking = undefined;
     }
@@ -109,4 +114,21 @@ function withFields(value: Fields, { fields }: Plan): Fields {
     else result[key] = made;
   }
   return result;
+}
+
+/** Of the fields that `filled` adds to `given`, keeps the required ones and those that the node takes beside them. */
+function withoutConflicts(node: SchemaNode, given: unknown, filled: unknown): unknown {
+  if (filled === given || !isOfObjectKind(given) || !isOfObjectKind(filled)) return filled;
+  if (hasOnly(node, "kinds", "properties", "required", "additionalProperties") || accepts(node, filled))
+    return filled;
+  const required = new Set(conjunctsOf(node).flatMap(({ required = [] }) => required));
+  const { firm = [], spare = [] } = Object.groupBy(Object.entries(filled), ([key]) =>
+    required.has(key) || (given[key] !== undefined && Object.hasOwn(given, key)) ? "firm" : "spare",
+  );
+  let kept = Object.fromEntries(firm);
+  for (const [key, value] of spare) {
+    const trial = { ...kept, [key]: value };
+    if (accepts(node, trial)) kept = trial;
+  }
+  return kept;
 }

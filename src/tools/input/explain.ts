@@ -1,7 +1,8 @@
 import type { ErrorObject } from "ajv";
 import { constraintsOf, valuesText } from "../schema/facts";
-import { allowsKindOf, type SchemaNode, withoutAliases } from "../schema/node";
+import { type SchemaNode, withoutAliases } from "../schema/node";
 import { errorsOf } from "./ajv";
+import { closestBranch, neededKeysOf, tagsOf } from "./closest-branch";
 import { DATE_TIME_EXAMPLE, MAX_PROBLEMS, mismatch, type Path, type Problem, received } from "./outcome";
 import { getsDefault } from "./tests";
 import { accepts } from "./validator";
@@ -26,7 +27,7 @@ export function explain(root: SchemaNode, input: unknown): Problem[] {
     problems.set(`${problem.path.join("\0")}\0${problem.message}`, problem);
   let steps = 0;
 
-  const visit = (alias: SchemaNode, value: unknown, path: Path) => {
+  const visit = (alias: SchemaNode, value: unknown, path: Path, isInBranch: boolean) => {
     const node = withoutAliases(alias);
     if (open.some(([other, held]) => other === node && held === value)) {
       return report({ path, message: "contains itself" });
@@ -38,10 +39,10 @@ export function explain(root: SchemaNode, input: unknown): Problem[] {
       if (problems.size > MAX_PROBLEMS || (problems.size > 0 && ++steps > 100 * MAX_PROBLEMS)) break;
       // In a union that no branch fits, defaults have not been filled in.
       const missing = origin.node.properties?.get(error.params.missingProperty);
-      if (missing && getsDefault(missing)) continue;
+      if (isInBranch && missing && getsDefault(missing)) continue;
       const at = [...path, ...stepsOf(error, value)];
-      const branch = origin.isLink ? origin.node : closestBranch(origin.node, error);
-      if (branch) visit(branch, error.data, at);
+      const branch = origin.isLink ? origin.node : meantBranch(origin.node, error);
+      if (branch) visit(branch, error.data, at, isInBranch || !origin.isLink);
       else if (error.keyword !== "if") report(problemOf(error, origin.node, at));
     }
     for (const { check, error } of errors.length === 0 ? (node.refinements ?? []) : []) {
@@ -49,9 +50,14 @@ export function explain(root: SchemaNode, input: unknown): Problem[] {
     }
     return open.pop();
   };
-  visit(root, input, []);
+  visit(root, input, [], false);
   // TypeBox's global policy can make its compiler stricter than ajv.
   return problems.size > 0 ? [...problems.values()] : [mismatch([], expected(root), input)];
+}
+
+function meantBranch(node: SchemaNode, { keyword, params, data }: ErrorObject): SchemaNode | undefined {
+  const fitsNone = (keyword === "anyOf" || keyword === "oneOf") && !params.passingSchemas;
+  return fitsNone ? closestBranch(node[keyword] ?? [], data) : undefined;
 }
 
 function stepsOf({ instancePath }: ErrorObject, holder: unknown): Path {
@@ -90,32 +96,7 @@ function problemOf({ keyword, params, data }: ErrorObject, node: SchemaNode, pat
       data,
     );
   }
-  const advice = FORMAT_ADVICE.get(node.format);
-  return mismatch(path, advice ? `${expected(node)} ${advice}` : expected(node), data);
-}
-
-/** The branch of a union that the value was meant for, if its type and its constant fields leave only one. */
-function closestBranch(node: SchemaNode, { keyword, params, data }: ErrorObject): SchemaNode | undefined {
-  if ((keyword !== "anyOf" && keyword !== "oneOf") || params.passingSchemas) return undefined;
-  if (typeof data !== "object" || data === null) return undefined;
-  const fitting = (node[keyword] ?? []).map(withoutAliases).filter((branch) => fits(branch, data, 0));
-  if (fitting.length <= 1) return fitting[0];
-  const complete = fitting.filter(
-    ({ required }) => required?.every((key) => Object.hasOwn(data, key)) ?? true,
-  );
-  return complete.length === 1 ? complete[0] : undefined;
-}
-
-function fits(node: SchemaNode, value: object, depth: number): boolean {
-  if (node.values || !allowsKindOf(node, value)) return false;
-  for (const [key, field] of tagsOf(node)) {
-    if (Object.hasOwn(value, key) && !accepts(field, Reflect.get(value, key))) return false;
-  }
-  return depth >= MAX_EXPECTED_DEPTH || (node.allOf ?? []).every((part) => fits(part, value, depth + 1));
-}
-
-function tagsOf({ properties }: SchemaNode): [string, SchemaNode][] {
-  return [...(properties ?? [])].filter(([, field]) => withoutAliases(field).values?.length === 1);
+  return mismatch(path, expected(node), data);
 }
 
 function expected(alias: SchemaNode, depth = 0): string {
@@ -128,11 +109,16 @@ function expected(alias: SchemaNode, depth = 0): string {
   }
   const kinds = node.kinds?.join(" or ") ?? (node.required || node.properties ? "object" : "a value");
   const tags = new Map(tagsOf(node).map(([key, field]) => [key, `${key}: ${expected(field)}`]));
-  const keys = [...tags.values(), ...(node.required ?? []).filter((key) => !tags.has(key))];
+  const keys = [...tags.values(), ...neededKeysOf(node).filter((key) => !tags.has(key))];
   const facts = constraintsOf(node).join(", ");
-  return (
-    (kinds || "nothing") + (keys.length > 0 ? ` with ${keys.join(", ")}` : "") + (facts && ` (${facts})`)
-  );
+  return [
+    kinds || "nothing",
+    keys.length > 0 && `with ${keys.join(", ")}`,
+    facts && `(${facts})`,
+    FORMAT_ADVICE.get(node.format),
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function alternatives(branches: readonly SchemaNode[], depth: number): string {

@@ -21,9 +21,12 @@ export function parserFor(schema: object, applyDefaults: ApplyDefaults = "all"):
       // Looked for only now, so that valid input is walked once.
       const defined = isDropped ? args : drop(args);
       if (!Object.is(defined, args)) return attempt(defined, true);
-      // Defaults can break a rule that spans fields, such as `oneOf`, which the call itself kept.
-      if (input === args || !isValid(args)) return { problems: loadExplain().explain(root, input) };
-      input = args;
+      if (withDefaults && input !== args) input = withDefaults(args, true);
+      if (!isValid(input)) {
+        // A rule further out may be what the defaults broke.
+        if (input === args || !isValid(args)) return { problems: loadExplain().explain(root, input) };
+        input = args;
+      }
     }
     return { input: decode ? decode(input) : input };
   };

@@ -30,16 +30,42 @@ function withinUnion(issue: StandardIssue): StandardIssue[] {
   if (issue.message !== "Invalid input" || !Array.isArray(issue.errors) || !issue.errors.every(Array.isArray))
     return [issue];
   const branches: StandardIssue[][] = issue.errors;
-  const [closest] = branches
+  const entered = branches
+    .map((branch) => branch.flatMap(withinUnion))
     .filter((branch) => branch.some(({ path }) => path?.length))
-    .sort((a, b) => a.length - b.length);
-  if (closest) {
-    return closest
-      .slice(0, MAX_PROBLEMS + 1)
-      .map((inner) => ({ ...inner, path: [...(issue.path ?? []), ...(inner.path ?? [])] }));
-  }
-  const reasons = new Set(
-    branches.flat().map(({ message }) => message.replace(/^Invalid input: |, received .*/g, "")),
+    .sort((a, b) => distanceOf(a) - distanceOf(b));
+  const [closest] = entered;
+  if (!closest) return [anyOf(issue, branches.flat())];
+  return closest.slice(0, MAX_PROBLEMS + 1).map((inner) => {
+    // A tag that no branch has is told of them all.
+    const same = entered.map((branch) =>
+      branch.find((other) => isWrongWord(other) && other.path?.[0] === inner.path?.[0]),
+    );
+    const told =
+      isWrongWord(inner) && same.length > 1 && same.every((other) => other !== undefined)
+        ? anyOf(inner, same)
+        : inner;
+    return { ...told, path: [...(issue.path ?? []), ...(inner.path ?? [])] };
+  });
+}
+
+function isWrongWord({ values, path }: StandardIssue): boolean {
+  return Array.isArray(values) && path?.length === 1;
+}
+
+function distanceOf(issues: readonly StandardIssue[]): number {
+  return issues.reduce((sum, issue) => sum + weightOf(issue), 0);
+}
+
+/** Another branch's tag outweighs all other faults. A literal is more surely a tag than an enum is. */
+function weightOf(issue: StandardIssue): number {
+  if (isWrongWord(issue)) return (issue.values as unknown[]).length === 1 ? 1e12 : 1e9;
+  return issue.message.endsWith("received undefined") ? 2 : 1;
+}
+
+function anyOf(issue: StandardIssue, reasons: readonly StandardIssue[]): StandardIssue {
+  const texts = new Set(
+    reasons.map(({ message }) => message.replace(/^Invalid (input|option): |, received .*/g, "")),
   );
-  return [{ ...issue, message: [...reasons].join(", or ") || issue.message }];
+  return { ...issue, message: [...texts].join(", or ") || issue.message };
 }

@@ -18,6 +18,12 @@ export function plainlyRefuses(
     !isObject(value) && node.values?.every((one) => one !== value),
     typeof value === "number" && node.bounds && !isInRange(node.bounds, value),
     typeof value !== "object" && extraTestsOf(node).some((test) => !test(value)),
+    Array.isArray(value) && value.length < (node.bounds?.minItems ?? 0),
+    isOfKind(value, "object") &&
+      node.required?.some(
+        (key) =>
+          !Object.hasOwn(value as object, key) && defaultOf(node.properties?.get(key) ?? {}) === undefined,
+      ),
     node.allOf?.some(refuses),
     node.anyOf?.every(refuses),
     node.oneOf?.every(refuses),

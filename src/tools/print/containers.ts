@@ -3,7 +3,7 @@ import { once } from "../lazy";
 import { constraintsOf, patternText, valuesText } from "../schema/facts";
 import { ANYTHING, type Collection, hasOnly, NOTHING, type SchemaNode, withoutAliases } from "../schema/node";
 import { readSchema } from "../schema/read";
-import { mergeNotes, withoutEcho } from "./notes";
+import { mergeNotes, withoutEcho, withoutReadOnly } from "./notes";
 import {
   atom,
   bare,
@@ -51,7 +51,8 @@ export function objectShape(node: SchemaNode, describer: Describer): Shape {
     const isOptional = !required.has(key) || (describer.isInput && getsDefault(child));
     const use = once(() => {
       const { shape, notes } = describer.use(child);
-      return { shape, notes: withoutEcho(notes, key, child) };
+      const said = withoutEcho(notes, key, child);
+      return { shape, notes: describer.isInput && required.has(key) ? withoutReadOnly(said) : said };
     });
     return { label: propertyKey(key) + (isOptional ? "?" : ""), use };
   });

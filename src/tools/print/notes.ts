@@ -9,6 +9,8 @@ export interface Notes {
 
 export const NO_NOTES: Notes = { prose: [], facts: [] };
 
+const READ_ONLY = "read-only";
+
 export function notesOf(node: SchemaNode): Notes {
   const { description, title, deprecated, readOnly, suggestions, default: fallback } = node.about ?? {};
   const facts = constraintsOf(node);
@@ -18,7 +20,7 @@ export function notesOf(node: SchemaNode): Notes {
   if (fallback !== undefined && typeof fallback !== "function" && !statesDefault(description, fallback)) {
     facts.push(`default ${valueText(fallback)}`);
   }
-  if (readOnly) facts.push("read-only");
+  if (readOnly) facts.push(READ_ONLY);
   if (deprecated) facts.push("deprecated");
   // The title of an object or a reference is the name of a type.
   const prose = description ?? (node.properties || node.allOf || node.about?.name ? undefined : title);
@@ -39,6 +41,13 @@ export function withoutEcho(notes: Notes, key: string, node: SchemaNode): Notes 
   const title = node.about?.title;
   if (!title || title === node.about?.description || letters(title) !== letters(key)) return notes;
   return { ...notes, prose: notes.prose.filter((text) => text !== title) };
+}
+
+/** On a field that must be sent, as zod's `.readonly()` puts it, the word would tell the model to leave it out. */
+export function withoutReadOnly(notes: Notes): Notes {
+  return notes.facts.includes(READ_ONLY)
+    ? { ...notes, facts: notes.facts.filter((fact) => fact !== READ_ONLY) }
+    : notes;
 }
 
 export function notesText({ prose, facts }: Notes): string {

@@ -103,6 +103,9 @@ export interface About {
 /** A symbol, so that it is not in the JSON Schema that a provider is sent. */
 export const COLLECTION = Symbol("collection");
 
+/** Marks a result that may be `undefined`, which JSON Schema cannot say. */
+export const OR_UNDEFINED = Symbol("or undefined");
+
 /** A Set or a Map, which the schema's library validates. */
 export interface Collection {
   readonly name: string;
@@ -161,5 +164,19 @@ export function withoutAliases(node: SchemaNode): SchemaNode {
 
 export function defaultOf(node: SchemaNode): unknown {
   if (node.about?.default !== undefined) return node.about.default;
-  return node.allOf?.[0] && defaultOf(node.allOf[0]);
+  const source = node.allOf?.[0] ?? besideNull(node.anyOf ?? node.oneOf);
+  return source && defaultOf(source);
+}
+
+/** The `T` of `T | null`. */
+function besideNull(branches: readonly SchemaNode[] | undefined): SchemaNode | undefined {
+  const others = branches?.length === 2 ? branches.filter(({ kinds }) => kinds?.join() !== "null") : [];
+  return others.length === 1 ? others[0] : undefined;
+}
+
+/** The node, and all that it is an intersection of. */
+export function conjunctsOf(node: SchemaNode): SchemaNode[] {
+  const parts = new Set([node]);
+  for (const { allOf = [] } of parts) for (const part of allOf) parts.add(part);
+  return [...parts];
 }

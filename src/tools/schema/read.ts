@@ -1,7 +1,7 @@
 import { isFields } from "../values";
 import { ISO_FORMATS, isImported } from "./imported";
 import { readKeywords } from "./keywords";
-import { ANYTHING, BROKEN, NOTHING, type RawSchema, type SchemaNode } from "./node";
+import { ANYTHING, BROKEN, NOTHING, OR_UNDEFINED, type RawSchema, type SchemaNode } from "./node";
 import { idOf, References, rootScope, type Scope, scopeInside } from "./references";
 import { repair } from "./repair";
 
@@ -87,6 +87,7 @@ class Reader {
     const reference = raw.$ref ?? raw.$dynamicRef ?? raw.$recursiveRef;
     if (reference !== undefined) tests.allOf = [this.#targetOf(reference, scope), ...(tests.allOf ?? [])];
     if (raw.nullable === true || raw["x-nullable"] === true) node.anyOf = [tests, { kinds: ["null"] }];
+    else if (OR_UNDEFINED in raw) node.anyOf = [tests, { kinds: ["undefined"] }];
     else Object.assign(node, tests);
     if (about) node.about = Object.assign(about, node.about);
     const id = idOf(raw)?.match(/([^/:]+?)(\.schema)?(\.json)?#?$/)?.[1];

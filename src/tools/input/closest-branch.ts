@@ -1,0 +1,63 @@
+import { allowsKindOf, conjunctsOf, type SchemaNode, withoutAliases } from "../schema/node";
+import { getsDefault } from "./tests";
+import { accepts } from "./validator";
+
+type Field = [key: string, schema: SchemaNode];
+
+/** Of a union that refuses an object or a list, the branch that was meant, if only one can have been. */
+export function closestBranch(branches: readonly SchemaNode[], value: unknown): SchemaNode | undefined {
+  if (typeof value !== "object" || value === null) return undefined;
+  const takes = ([key, field]: Field): boolean =>
+    !Object.hasOwn(value, key) || accepts(field, Reflect.get(value, key));
+  const fitting = branches
+    .map(withoutAliases)
+    .filter(
+      (branch) =>
+        conjunctsOf(branch).every((part) => !part.values && allowsKindOf(part, value)) &&
+        tagsOf(branch).every(takes),
+    );
+  // A field for which every branch has its own words tells them apart too.
+  const enumerated = fitting.map(
+    (branch) => new Map(fieldsOf(branch).filter(([, field]) => isEnumerated(field))),
+  );
+  const shared = [...(enumerated[0]?.keys() ?? [])].filter((key) =>
+    enumerated.every((fields) => fields.has(key)),
+  );
+  const tagged = shared.reduce(
+    (left, key) =>
+      narrowed(left, (branch) => fieldsOf(branch).every((field) => field[0] !== key || takes(field))),
+    fitting,
+  );
+  const complete = narrowed(tagged, (branch) =>
+    neededKeysOf(branch).every((key) => Object.hasOwn(value, key)),
+  );
+  return complete.length === 1 ? complete[0] : undefined;
+}
+
+/** The fields that have one possible value. */
+export function tagsOf(node: SchemaNode): Field[] {
+  return fieldsOf(node).filter(([, field]) => withoutAliases(field).values?.length === 1);
+}
+
+/** The required fields that no default fills. */
+export function neededKeysOf(node: SchemaNode): string[] {
+  const required = new Set(conjunctsOf(node).flatMap(({ required = [] }) => required));
+  for (const [key, field] of fieldsOf(node))
+    if (required.has(key) && getsDefault(field)) required.delete(key);
+  return [...required];
+}
+
+function fieldsOf(node: SchemaNode): Field[] {
+  return conjunctsOf(node).flatMap(({ properties = [] }) => [...properties]);
+}
+
+/** TypeBox spells an enum as a union of constants. */
+function isEnumerated(field: SchemaNode): boolean {
+  const node = withoutAliases(field);
+  return (node.anyOf ?? [node]).every(({ values }) => values);
+}
+
+function narrowed(branches: SchemaNode[], fits: (branch: SchemaNode) => boolean): SchemaNode[] {
+  const left = branches.filter(fits);
+  return left.length > 0 ? left : branches;
+}
