@@ -35,6 +35,8 @@ export class Journal {
   #storedEntries = 0;
   #unwritten: JournalEvent[] = [];
   #writing: Promise<RunError | undefined> | undefined;
+  /** A commit that waits its turn, and will take along whatever is noted until then. */
+  #nextCommit: Promise<RunError | undefined> | undefined;
   #resultTimer: Timer | undefined;
 
   private constructor(store: RunStore, lifetimeMs: number, replay?: Replay) {
@@ -124,13 +126,17 @@ export class Journal {
 
   /** Settles once all that was noted is stored. Calls that come during a write share the next one. */
   commit(approvals?: string): Promise<RunError | undefined> {
-    return this.#inTurn(async () => {
+    this.#clearResultTimer();
+    if (this.#nextCommit && approvals === undefined) return this.#nextCommit;
+    this.#nextCommit = this.#inTurn(async () => {
+      this.#nextCommit = undefined;
       if (this.#unwritten.length === 0) return true;
       const entry = JSON.stringify(this.#unwritten.splice(0));
       this.#runId ??= crypto.randomUUID();
       const run = { runId: this.#runId, approvals, expiresAt: Date.now() + this.#lifetimeMs };
       return this.#store.appendToRun(run, this.#storedEntries++, entry);
     });
+    return this.#nextCommit;
   }
 
   /** Stores the run with the calls that wait. `tools` are those whose schemas the rest of the run relies on. */
@@ -173,10 +179,14 @@ export class Journal {
     return this.#storedEntries === 0 || this.replay ? undefined : this.commit();
   }
 
-  /** After one write has failed, none follows. */
-  #inTurn(write: () => Promise<boolean>): Promise<RunError | undefined> {
+  #clearResultTimer(): void {
     clearTimeout(this.#resultTimer);
     this.#resultTimer = undefined;
+  }
+
+  /** After one write has failed, none follows. */
+  #inTurn(write: () => Promise<boolean>): Promise<RunError | undefined> {
+    this.#clearResultTimer();
     const attempt = async (): Promise<RunError | undefined> => {
       try {
         return (await write()) ? undefined : runError("busy", TAKEN_OVER);

@@ -2,7 +2,7 @@ import { clip, startOf } from "../display/clip";
 import { decode } from "../wire/codec";
 import { messageWithReasons } from "../wire/reasons";
 
-const CUT = "[log cut: it reached its size limit]";
+export const LOG_CUT = "[log cut: it reached its size limit]";
 const STYLE = /^(?:$|[a-z-]+ ?:)/;
 const LAST_LINES_SHARE = 1 / 8;
 
@@ -72,8 +72,8 @@ export class RunLog {
     this.#last.length = this.#lastChars = 0;
     if (this.#room < 0) return undefined;
     this.#room = -1;
-    this.#first.push(start + CUT);
-    return start + CUT;
+    this.#first.push(start + LOG_CUT);
+    return start + LOG_CUT;
   }
 
   #addLast(line: string): void {

@@ -1,8 +1,12 @@
 import { apply } from "./builtins";
 import type { Substitute } from "./encoder";
+import { readsPrivateField } from "./hidden-state";
 
-/** Lets an instance with no fields to copy, above all a URL, cross as what its `toJSON` gives. */
+/** Lets an instance whose fields are not all of its data, above all a URL, cross as what its `toJSON` gives. */
 export const asJson: Substitute = (value, uncopyable) => {
-  const toJSON = uncopyable && (value as { toJSON?: unknown }).toJSON;
-  return typeof toJSON === "function" ? { instead: apply(toJSON as () => unknown, value, []) } : undefined;
+  const { toJSON } = value as { toJSON?: unknown };
+  if (typeof toJSON !== "function") return undefined;
+  const hidesData =
+    uncopyable || readsPrivateField(toJSON) || readsPrivateField((value as object).constructor);
+  return hidesData ? { instead: apply(toJSON as () => unknown, value, []) } : undefined;
 };

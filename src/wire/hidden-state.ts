@@ -33,7 +33,11 @@ function readsState(prototype: object): boolean {
     const name = names[i] as PropertyKey;
     const { get, value } = getOwnPropertyDescriptor(prototype, name) as PropertyDescriptor;
     if (name === "toJSON" || (get && name !== "__proto__")) return true;
-    if (typeof value === "function" && apply(includes, apply(sourceOf, value, []), ["this.#"])) return true;
+    if (readsPrivateField(value)) return true;
   }
   return false;
+}
+
+export function readsPrivateField(code: unknown): boolean {
+  return typeof code === "function" && apply(includes, apply(sourceOf, code, []), ["this.#"]);
 }

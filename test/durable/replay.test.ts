@@ -1,5 +1,5 @@
 import { Database } from "bun:sqlite";
-import { describe, expect, setDefaultTimeout, test } from "bun:test";
+import { describe, expect, setDefaultTimeout, spyOn, test } from "bun:test";
 import { Type } from "@sinclair/typebox";
 import { z } from "zod";
 import { defineTool } from "../../src";
@@ -300,6 +300,16 @@ describe.each(backends)("replay on %s", (backend) => {
   test("a program that has failed does not pause", async () => {
     const { error, paused } = await host().tool.run("return await Promise.all([pay(1), fail()])");
     expect([error.message, paused]).toEqual(["boom", undefined]);
+  });
+
+  test("approved calls that start together share a write", async () => {
+    const store = db.store();
+    const { ran, tool } = host({ store });
+    const paused = await tool.run("return Promise.all(Array.from({ length: 200 }, (_, i) => pay(i)))");
+    const writes = spyOn(store, "appendToRun");
+    expect((await approveAll(tool, paused)).ok).toBe(true);
+    expect(new Set(ran).size).toBe(200);
+    expect(writes.mock.calls.length).toBeLessThan(20);
   });
 
   test("if the store fails, the approved call does not start", async () => {

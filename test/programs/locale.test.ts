@@ -116,6 +116,24 @@ describe.each(backends)("%s", (backend) => {
     expect(await resultOf(tool, code)).toEqual([new Date("2024-03-01"), true, true, "string"]);
   });
 
+  test("a timestamp that is read again gives the same time", async () => {
+    const code = `return ["2024-03-01 10:00:00 UTC", "soon", "__proto__"].flatMap((text) => [Date.parse(text), Date.parse(text)])`;
+    const time = Date.UTC(2024, 2, 1, 10);
+    expect(await resultOf(make(), code)).toEqual([time, time, ...Array(4).fill(Number.NaN)]);
+  });
+
+  test("words that end in a digit are word-like", async () => {
+    const code = `const segments = new Intl.Segmenter("en", { granularity: "word" }).segment("Order 123, v2: 3.5");
+      return [[...segments].filter((part) => part.isWordLike).map((part) => part.segment),
+        segments.containing(7).isWordLike, segments.containing(99), [...new Intl.Segmenter().segment("1")]]`;
+    expect(await resultOf(make(), code)).toEqual([
+      ["Order", "123", "v2", "3.5"],
+      true,
+      undefined,
+      [{ segment: "1", index: 0, input: "1" }],
+    ]);
+  });
+
   test("settings that are not plain are read on every call", async () => {
     const code = `const tags = ["de", "en", "de", "en"].map((tag) => (1.5).toLocaleString(new Intl.Locale(tag)));
       const inherited = [0, 1, 2].map((n) => (1).toLocaleString("en", Object.create({ minimumFractionDigits: n })));

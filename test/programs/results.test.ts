@@ -94,6 +94,16 @@ describe.each(backends)("%s", (backend) => {
     expect(log).toContain(`…[${3000 - log.length + 1} more lines]`);
   });
 
+  test.each([
+    ["'x'.repeat(1e6)", /cut the rest from that line/],
+    ["Array.from({ length: 20000 }, (_, id) => ({ id }))", /cut 1\d{4} more items from that line/],
+  ])("a line that the log and the reply both cut shows both cuts: %s", async (value, earlier) => {
+    expect((await replyTo(`log(${value})`)).log).toEqual([
+      expect.stringMatching(/more characters\]$/),
+      expect.stringMatching(earlier),
+    ]);
+  });
+
   test("200 calls with large arguments give a short text and a whole trace", async () => {
     const run = await tool.run("for (let i = 0; i < 200; i++) await echo('x'.repeat(5000)); return 1");
     expect(tool.reply(run)).toBe('{"ok":true,"result":1}');

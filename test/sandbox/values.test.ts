@@ -86,6 +86,14 @@ describe.each(backends)("values on %s", (backend) => {
     );
   });
 
+  test.each([
+    "toJSON() { return { name: this.name, n: this.#n } }",
+    "get n() { return this.#n } toJSON() { return { name: this.name, n: this.n } }",
+  ])("an instance with a public and a private field crosses by %s", async (members) => {
+    const code = `const stats = new (class { #n = 3; name = "a"; ${members} })(); return [stats, await echo(stats)]`;
+    expect(await resultOf(tool, code)).toEqual(Array(2).fill({ name: "a", n: 3 }));
+  });
+
   test("an instance with no state crosses as an empty object", async () => {
     expect(await resultOf(tool, "return new (class { isEmpty() { return !this.name } })()")).toEqual({});
   });

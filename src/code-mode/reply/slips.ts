@@ -1,7 +1,11 @@
 import type { RunError } from "../types";
 
+const MAX_CALL_CHARS = 2000;
 const ROOT = /^[\w$]+/;
 const CALLEE = /^[\p{ID_Continue}$.]+(?=\()/u;
+/** `await list().items`, up to the call. */
+const AWAITED_TOO_LATE =
+  /^await\s+(?=[\p{ID_Continue}$.]+\((?:[^()]|\([^()]*\))*\)\??\.(?!(?:then|catch|finally)\b))/u;
 const USED_NAME = /(?<![\p{ID_Continue}$.])[\p{ID_Continue}$]+(?=[(.[<])/gu;
 
 // Each in the wordings of both backends.
@@ -81,6 +85,9 @@ function adviseOnHiddenTool({ code, line, callees }: Scene): string | undefined 
 function unawaitedCallee(piece: string, code: string): string | undefined {
   const root = ROOT.exec(piece)?.[0];
   if (!root) return undefined;
-  const declaration = new RegExp(`\\b(?:const|let|var)\\s+${RegExp.escape(root)}\\s*=\\s*`).exec(code);
-  return CALLEE.exec(declaration ? code.slice(declaration.index + declaration[0].length) : piece)?.[0];
+  const name = RegExp.escape(root);
+  const pattern = `\\{[^{}]{0,200}(?<![\\w$])${name}(?![\\w$]|\\s*:)[^{}]{0,200}\\}`;
+  const declaration = new RegExp(`\\b(?:const|let|var)(?:\\s+${name}|\\s*${pattern})\\s*=\\s*`).exec(code);
+  const source = declaration ? code.slice(declaration.index + declaration[0].length) : piece;
+  return CALLEE.exec(source.slice(0, MAX_CALL_CHARS).replace(AWAITED_TOO_LATE, ""))?.[0];
 }

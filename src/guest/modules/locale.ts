@@ -2,6 +2,7 @@
 // collector does not count, so a loop of them would fill it.
 import type { GuestModule } from "../module";
 import { installDateFormats } from "./parts/date-format";
+import { countNumbersAsWords } from "./parts/word-segments";
 
 type Fields = Record<string, unknown>;
 type Method = (this: unknown, ...args: unknown[]) => unknown;
@@ -93,6 +94,7 @@ function chargeForInstances(name: string): void {
 
 const localeModule: GuestModule = ({ native }) => {
   installDateFormats(native);
+  countNumbersAsWords();
   for (const [owner, type] of [
     [Number.prototype, "number"],
     [BigInt.prototype, "bigint"],
