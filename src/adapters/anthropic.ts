@@ -13,16 +13,28 @@ import type { AdapterOptions, Answer, ToolSources } from "./common/types";
 
 export type { AdapterOptions, ToolSources };
 
+/** The API's limit on a request. */
+const MAX_SCHEMA_MB = 32;
+
 /** Tools for `client.beta.messages.toolRunner`. The list never changes, so searching keeps the prompt cache. */
 export function anthropicTools<Context = unknown>(
   sources: ToolSources,
   options: AdapterOptions<Context> = {},
 ): BetaRunnableTool<unknown>[] {
+  let chars = 0;
+  const counted = <Schema>(schema: Schema): Schema => {
+    chars += JSON.stringify(schema).length;
+    if (chars <= MAX_SCHEMA_MB * 2 ** 20) return schema;
+    throw new RangeError(
+      `anthropicTools: the tools' schemas are over the ${MAX_SCHEMA_MB} MB that a request can hold, deferred ones ` +
+        "included. Give so large a set to codeModeTool, which sends a tool's type only once it is found.",
+    );
+  };
   return agentTools(sources, options).map((tool) => ({
     type: "custom",
     name: tool.name,
     description: tool.description,
-    input_schema: tool.inputSchema(),
+    input_schema: counted(tool.inputSchema()),
     ...(tool.role === "deferred" && { defer_loading: true }),
     parse: (input) => input,
     async run(input, call) {

@@ -22,6 +22,7 @@ const MAX_PART_LENGTH = 8192;
 /** The start of `name=value` or `name: value` in an option, a header, a connection string or JSON. */
 const PAIR = /(?<![\w-])([\w-]+)["']? *[=:] */g;
 const QUOTED = /^(["'])((?:\\.|(?!\1).)*)/s;
+const SHELL_WORD = /(["'])([^"']*)\1|[^\s;&|]+/g;
 const SCHEME = /^(Bearer|Basic|Token) +/i;
 /** Under any other name, such as `keyspace` or that of a cookie, a plain word is a setting. */
 const SURE_NAME = /(key|token|secret|authorization|pass|pw)$|passw|passphrase|pwd/i;
@@ -49,16 +50,30 @@ export class Secrets {
     }
     for (const address of [url, openapi, baseUrl]) this.#addParts(address ?? "");
     const words = args.map(String);
+    this.#addWords(words, false);
+    for (const word of words) {
+      this.#addParts(word);
+      // JSON that is quoted once more, and a command line for a shell.
+      if (word.includes('\\"')) this.#addParts(word.replace(/\\+"/g, '"'));
+      if (/\s/.test(word))
+        this.#addWords(
+          Array.from(word.matchAll(SHELL_WORD), ([all, , quoted]) => quoted ?? all),
+          true,
+        );
+    }
+  }
+
+  /** In a line, `name=value` is left to `#addParts`, which spares plain words. */
+  #addWords(words: readonly string[], isLine: boolean): void {
     for (const [index, word] of words.entries()) {
       const [, name = "", own] = /^([\w-]+)(?:[=:] *(.*))?$/s.exec(word) ?? [];
       const next = words[index + 1] ?? "";
       const takesNext = word.startsWith("-") && !next.startsWith("-");
       const value = own ?? (takesNext ? next : "");
-      if (isNamedSecret(name, value)) this.#add(value);
+      if (isNamedSecret(name, value) && !(isLine && own !== undefined)) this.#add(value);
       // Padding makes a key read as a name with no value.
       const bare = own === undefined || /^=?$/.test(own) ? word : own;
       if ((KEY_LIKE.test(bare) && RANDOM_RUN.test(bare)) || isEncodedKey(bare)) this.#add(bare);
-      this.#addParts(word);
     }
   }
 
@@ -144,7 +159,7 @@ export class Secrets {
       if (!url?.host) continue;
       for (const [name, value] of url.searchParams) this.addSetting(name, value);
       // Hosted servers often put the key in the path.
-      for (const part of url.pathname.split("/")) if (KEY_LIKE.test(part)) this.#add(part);
+      for (const part of url.pathname.split("/")) if (isKeyInPath(unescaped(part))) this.#add(part);
     }
   }
 }
@@ -155,6 +170,12 @@ function isEncodedKey(text: string): boolean {
   const changes = text.match(/[a-z\d][A-Z]/g) ?? [];
   const outsideWords = text.replace(/[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|[\W_]/g, "");
   return changes.length >= text.length / 10 && outsideWords.length >= text.length / 4;
+}
+
+function isKeyInPath(part: string): boolean {
+  return (
+    KEY_LIKE.test(part) || isEncodedKey(part) || (/^[\w=+.:/-]{20,}$/.test(part) && RANDOM_RUN.test(part))
+  );
 }
 
 function isPlain(value: string): boolean {

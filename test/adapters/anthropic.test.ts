@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { ToolSearch } from "../../src";
 import { anthropicTools } from "../../src/adapters/anthropic";
 import { converse, sdks, search } from "./sdks";
-import { payments, screenshot } from "./tools";
+import { payments, screenshot, tool } from "./tools";
 
 const { pay } = payments();
 const newTools = () => anthropicTools({ tool_search: new ToolSearch([pay, screenshot]) });
@@ -35,4 +35,14 @@ test("a failure is an error result", async () => {
   const last = await converse(sdks.toolRunner, newTools(), [[{ name: "pay", input: { amount: 500 } }]]);
   expect(lastResult(last).is_error).toBe(true);
   expect(last.reply().error.name).toBe("ApprovalError");
+});
+
+test("schemas that no request could hold are refused", () => {
+  const parameters = { type: "object", description: "x".repeat(2 ** 20 - 100) };
+  const toolsOf = (length) =>
+    anthropicTools(
+      Object.fromEntries(Array.from({ length }, (_, n) => [`t${n}`, tool(`t${n}`, () => 1, { parameters })])),
+    );
+  expect(toolsOf(32)).toHaveLength(32);
+  expect(() => toolsOf(33)).toThrow("over the 32 MB that a request can hold");
 });

@@ -144,6 +144,23 @@ describe("the schema that providers get", () => {
     }
   });
 
+  test.each([
+    [Type.Tuple([Type.Number(), Type.String()]), [1, "a"], [1, 2]],
+    [{ type: "array", items: [string, { $ref: "#/properties/v/items/0" }] }, ["a", "b", 1], ["a", 1]],
+    [{ type: "integer", minimum: 1, exclusiveMinimum: true, maximum: "5" }, 6, 1],
+    [{ type: "OBJECT", required: true, properties: { a: { type: "int", description: null } } }, { a: "" }, 1],
+  ])("is valid 2020-12, and means the same: %j", (v, good, bad) => {
+    const $schema = "http://json-schema.org/draft-07/schema#";
+    const isValid = new Ajv2020({ strict: false }).compile(
+      sent({ $schema, type: "object", properties: { v } }),
+    );
+    expect([isValid({ v: good }), isValid({ v: bad })]).toEqual([true, false]);
+  });
+
+  test("gives every array its items", () => {
+    expect(sent({ properties: { v: { type: "array" } } }).properties.v).toEqual({ type: "array", items: {} });
+  });
+
   test("does not require what has a default", () => {
     expect(sent(Type.Object({ a: Type.String(), b: Type.String({ default: "" }) })).required).toEqual(["a"]);
   });

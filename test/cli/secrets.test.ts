@@ -18,6 +18,15 @@ test.each([
   ["MYSQL_PASS=swordfish", "swordfish"],
   ["--db-pw=hunter2", "hunter2"],
   ["https://ghp_0123456789abcdefghij:x@git.example", "ghp_0123456789abcdefghij"],
+  ["cd . && node a.js --api-key hunter2; exit", "hunter2"],
+  ["--token 'hunter2'", "hunter2"],
+  [JSON.stringify('{"apiKey":"hunter2"}'), "hunter2"],
+  ["https://h.example/bot123456789:AAHdqTcvCH1vGWJxfSeof/x", "bot123456789:AAHdqTcvCH1vGWJxfSeof"],
+  [
+    "https://h.example/eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.dBjf/sse",
+    "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.dBjf",
+  ],
+  ["https://h.example/k3Jd%2B9sLq%2FZx81aBcDeFgH0192%3D/sse", "k3Jd+9sLq/Zx81aBcDeFgH0192="],
 ])("the credential in %j is hidden", (arg, secret) => {
   expect(hide({ args: [arg] }, `bad ${secret}`)).toBe("bad [hidden]");
 });

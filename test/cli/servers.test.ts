@@ -269,6 +269,26 @@ test("a document by URL is decoded by its charset, and one with no operations is
   expect(stderr).toContain("mcpServers.c did not start: its document has no operations");
 });
 
+test("a document that wants the API's headers says how it gets them, and one that moved is followed", async () => {
+  const document = {
+    openapi: "3.1.0",
+    servers: [{ url: "." }],
+    paths: { "/me": { get: { operationId: "me" } } },
+  };
+  using api = listen(({ url }) => {
+    const { pathname } = new URL(url);
+    if (pathname === "/guarded") return new Response("", { status: 401 });
+    if (pathname === "/v1/spec") return Response.redirect("/v2/spec");
+    return Response.json(pathname === "/v2/spec" ? document : pathname);
+  });
+  const { result, stderr } = await run(
+    { a: { openapi: `${api.url}v1/spec` }, b: { openapi: `${api.url}guarded`, headers: { "x-key": "k" } } },
+    "return a.me()",
+  );
+  expect(result).toBe("/v2/me");
+  expect(stderr).toContain("HTTP 401 for the document. It is sent `headers` only if `baseUrl` is set");
+});
+
 test("an OpenAPI document that is too large is refused", async () => {
   const bomb = Bun.gzipSync(new Uint8Array(128 * 2 ** 20 + 1));
   using docs = listen(() => new Response(bomb, { headers: { "content-encoding": "gzip" } }));

@@ -263,3 +263,14 @@ test("a path parameter in the path's own query is kept beside a query parameter 
   await tool.execute({ term: "a" });
   expect(api.last.target).toBe("/x?q=a");
 });
+
+test("text beyond ASCII is left to the server where a pattern has \\w", async () => {
+  const call = (pattern, name) =>
+    toolFor(api, "get /x", {
+      parameters: [param("query", "name", { schema: { ...string, pattern } })],
+    }).execute({ name });
+  await call("^\\w+$", "Jörg");
+  expect(api.last.target).toBe("/x?name=J%C3%B6rg");
+  await expect(call("^\\w+$", "a b")).rejects.toThrow("pattern ^\\w+$");
+  await expect(call("^[a-z]+$", "jörg")).rejects.toThrow("pattern");
+});

@@ -166,3 +166,70 @@ test("a web page in place of the declared JSON is an error, and JSON labelled as
   api.reply = html("Created");
   expect(await declaring(json({ type: "array" })).execute()).toBe("Created");
 });
+
+describe("a download", () => {
+  const [pdf, latin1] = [Uint8Array.of(37, 80, 226, 227), Uint8Array.of(74, 246)];
+  const attachment = { "content-disposition": 'attachment; filename="a"' };
+  const anyJson = json({});
+  const file = { content: { "*/*": { schema: { type: "string", format: "binary" } } } };
+
+  test.each([
+    ["with no label", anyJson, {}, pdf, pdf],
+    [
+      "that is not the UTF-8 of its label",
+      anyJson,
+      { "content-type": "text/csv; charset=utf-8" },
+      latin1,
+      latin1,
+    ],
+    [
+      "that is declared as text",
+      { content: { "text/csv": {} } },
+      { "content-type": "text/csv" },
+      latin1,
+      "J\ufffd",
+    ],
+    ["of text that reads as JSON", anyJson, { ...attachment, "content-type": "text/plain" }, "1.10", "1.10"],
+    [
+      "of bytes that read as JSON",
+      anyJson,
+      { ...attachment, "content-type": "application/octet-stream" },
+      "1",
+      Uint8Array.of(49),
+    ],
+    [
+      "of JSON that is declared as a file",
+      file,
+      { ...attachment, "content-type": "application/json" },
+      "1",
+      Uint8Array.of(49),
+    ],
+    ["of JSON", anyJson, { ...attachment, "content-type": "application/json" }, "[1]", [1]],
+    [
+      "of the declared JSON",
+      json({ type: "array" }),
+      { ...attachment, "content-type": "text/plain" },
+      "[1]",
+      [1],
+    ],
+  ])("%s", async (_, response, headers, body, expected) => {
+    const fetch = async () => new Response(Buffer.from(body), { headers });
+    expect(await toolFor(api, "get /x", { responses: { 200: response } }, { fetch }).execute()).toEqual(
+      expected,
+    );
+  });
+});
+
+test("a redirect to a sign-in page is an error, and one to another page is not", async () => {
+  const page = "<!DOCTYPE html><title>Hello</title>";
+  const postVia = (path) => {
+    api.reply = ({ url }) =>
+      url.endsWith("/x")
+        ? Response.redirect(path, 302)
+        : new Response(page, { headers: { "content-type": "text/html" } });
+    return toolFor(api, "post /x").execute();
+  };
+  for (const path of ["/login", "/users/sign_in?next=x", "/Account/Login"])
+    await expect(postVia(path)).rejects.toThrow("a sign-in page");
+  expect(await postVia("/orders/7")).toBe(page);
+});

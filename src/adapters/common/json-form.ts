@@ -1,6 +1,7 @@
 import { DATA_KEYWORDS } from "../../tools/schema/references";
 import type { JsonSchema } from "../../tools/types";
 import { isFields } from "../../tools/values";
+import { inModernDialect } from "./modern-dialect";
 
 /** TypeBox and zod name these types, which are not JSON Schema's. */
 const JSON_FORMS = new Map<unknown, JsonSchema>([
@@ -15,11 +16,11 @@ const JSON_FORMS = new Map<unknown, JsonSchema>([
 /** Under these, a key such as `default` is a name and not a keyword. */
 const BY_NAME = /^(properties|patternProperties|dependentSchemas|dependencies|\$defs|definitions)$/;
 
-/** A copy of a schema in JSON Schema's own types. */
+/** A copy of a schema in the types and keywords of JSON Schema 2020-12. */
 export function asJson(schema: JsonSchema): JsonSchema {
   try {
     const text = JSON.stringify(schema, (_key, value) => (typeof value === "bigint" ? Number(value) : value));
-    return mapSchemas(JSON.parse(text), jsonFormOf) as JsonSchema;
+    return mapSchemas(JSON.parse(text), (part) => inModernDialect(jsonFormOf(part))) as JsonSchema;
   } catch {
     // A schema that contains itself has no JSON form.
     return {};

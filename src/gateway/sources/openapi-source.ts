@@ -22,25 +22,63 @@ export async function openApiSource(
   const documentUrl = URL.canParse(location) ? httpUrl(location, "openapi") : undefined;
   // The headers are the API's credentials, and its document is often kept elsewhere.
   const isOnApiOrigin = baseUrl !== undefined && httpUrl(baseUrl, "baseUrl").origin === documentUrl?.origin;
-  const text = documentUrl
-    ? await download(documentUrl, isOnApiOrigin ? headers : undefined, context.signal)
-    : await readText(resolvePath(context.workspace, location));
+  const { text, movedTo } = documentUrl
+    ? await download(documentUrl, headers, isOnApiOrigin, context.signal)
+    : { text: await readText(resolvePath(context.workspace, location)), movedTo: undefined };
   // Disabling goes by name, which only the first operation with a repeated id has.
   const include = ({ name, operationId }: OperationInfo) =>
     name === operationId || !disabledTools.includes(operationId);
-  const tools = openApiTools(text, { baseUrl, documentUrl, headers, needsApproval, include });
+  const tools = openApiTools(text, {
+    baseUrl,
+    documentUrl: homeOf(documentUrl, movedTo),
+    headers,
+    needsApproval,
+    include,
+  });
   const unsupported = unsupportedOperations(tools);
   for (const { method, path, reason } of unsupported) context.log(`${method} ${path} is left out. ${reason}`);
   if (unsupported.length + Object.keys(tools).length === 0) throw new Error(NO_OPERATIONS);
   return tools;
 }
 
-async function download(url: URL, headers: Record<string, string> | undefined, signal: AbortSignal) {
-  const request = { method: "GET", url, headers: new Headers(headers), body: undefined };
-  const response = await send(request, { query: new URLSearchParams(), followRedirect: () => true }, signal);
-  if (!response.ok) throw new Error(`${url.origin} answered with HTTP ${response.status} for the document.`);
+/** What relative servers start from. Another host, such as a file store, must not get the API's credentials. */
+function homeOf(url: URL | undefined, movedTo: URL | undefined): URL | undefined {
+  if (!url || movedTo?.hostname !== url.hostname) return url;
+  return movedTo.origin === url.origin || (url.protocol === "http:" && movedTo.protocol === "https:")
+    ? movedTo
+    : url;
+}
+
+async function download(
+  url: URL,
+  headers: Record<string, string> | undefined,
+  sendsHeaders: boolean,
+  signal: AbortSignal,
+) {
+  const request = {
+    method: "GET",
+    url,
+    headers: new Headers(sendsHeaders ? headers : undefined),
+    body: undefined,
+  };
+  const { response, movedTo } = await send(
+    request,
+    { query: new URLSearchParams(), followRedirect: () => true },
+    signal,
+  );
+  if (!response.ok) {
+    const lacksHeaders =
+      [401, 403].includes(response.status) && !sendsHeaders && Object.keys(headers ?? {}).length > 0;
+    const advice = lacksHeaders
+      ? " It is sent `headers` only if `baseUrl` is set, and has the same origin."
+      : "";
+    throw new Error(`${url.origin} answered with HTTP ${response.status} for the document.${advice}`);
+  }
   const { bytes, isWhole } = await readAtMost(response, MAX_DOCUMENT_MB * 2 ** 20);
   if (!isWhole) throw new Error(`The document at ${url.origin} is over the limit of ${MAX_DOCUMENT_MB} MB.`);
   // Servers put their default charset on a file that they have not read.
-  return decodeBody(bytes, isUtf8(bytes) ? "" : (response.headers.get("content-type") ?? ""));
+  return {
+    text: decodeBody(bytes, isUtf8(bytes) ? "" : (response.headers.get("content-type") ?? "")),
+    movedTo,
+  };
 }

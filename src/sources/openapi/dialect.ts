@@ -19,7 +19,7 @@ export const UPLOAD: JsonSchema = {
 
 /** Raw bytes, as 3.0 and 3.1 spell them. */
 export function isBinary({ type, format, contentMediaType, contentEncoding }: Fields): boolean {
-  if (format === "binary" || type === "file") return true;
+  if (format === "binary" || contentEncoding === "binary" || type === "file") return true;
   return (
     typeof contentMediaType === "string" && !contentEncoding && !/^text\/|json|xml/.test(contentMediaType)
   );

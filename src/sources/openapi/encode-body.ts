@@ -22,7 +22,10 @@ export function bodyFor(
   const { form, fileFields, instead } = body.forFiles;
   const givesFile = (name: string, item: unknown): boolean => {
     if (item instanceof Uint8Array) return true;
-    if (isNamedFile(item)) return item.data instanceof Uint8Array || instead.get(name) !== "record";
+    const isRecord = instead.get(name) === "record";
+    if (isNamedFile(item)) return item.data instanceof Uint8Array || !isRecord;
+    // A file that lacks its `filename` must be refused, not sent as JSON.
+    if (isFields(item)) return item.data instanceof Uint8Array && !isRecord && form.files.has(name);
     return typeof item === "string" && form.files.has(name) && !instead.has(name);
   };
   const hasFile = fileFields.some((name) => [value[name]].flat().some((item) => givesFile(name, item)));

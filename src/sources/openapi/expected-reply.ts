@@ -17,6 +17,8 @@ export interface ExpectedReply {
   readonly schema: JsonSchema | undefined;
   /** Whether the signature has bytes and no text, so that no label may turn the reply into a string. */
   readonly meansBytes: boolean;
+  /** Whether the signature has a string, so that a reply must be one even if some of it cannot be decoded. */
+  readonly meansText: boolean;
   /** Whether the document means a text as JSON, for when the server does not say. Absent if it never does. */
   readonly meansJson: ((text: string) => boolean) | undefined;
   /** Whether every body that the document declares is JSON with a type other than string. */
@@ -70,6 +72,9 @@ export function expectedReply(
     accept: [...mediaTypes].join(", ") || undefined,
     schema: schema && !alternatives.has("unknown") ? { ...schema, $defs: schemas.defs } : undefined,
     meansBytes: alternatives.has("bytes") && !alternatives.has("string"),
+    meansText:
+      alternatives.has("string") ||
+      jsonReplies.some(({ schema }) => typesIn(schema, references).includes("string")),
     meansJson:
       jsonReplies.length > 0
         ? (text) => jsonReplies.some((reply) => isJsonFor(text, reply, references))

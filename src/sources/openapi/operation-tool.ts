@@ -52,9 +52,9 @@ export function toolOf(
     if (request.body && request.body.bytes.length > maxBodyBytes) {
       throw new RangeError(`The body is over the limit of ${maxBodyBytes} bytes. Send less at a time.`);
     }
-    const response = await send(request, api.transport, signal);
+    const reply = await send(request, api.transport, signal);
     const secrets = () => credentials.secretsWith(request.hostHeaders);
-    return readReply(response, endpoint, expected, { maxBytes: maxBodyBytes, signal, secrets });
+    return readReply(reply, endpoint, expected, { maxBytes: maxBodyBytes, signal, secrets });
   }
 
   const toolWith = (schema: JsonSchema): SchemaTool =>
@@ -111,9 +111,7 @@ export function toolOf(
     const standIns = standInsFor(integers);
     const type = typeFor(input);
     const checked = plainCopy(input, (integer) => standIns.get(integer));
-    // A body with none of the usual type's fields may be meant for either, so its error shows both.
-    const given = fieldsOf(fieldsOf(input).body);
-    if (type?.forFiles?.instead.keys().every((key) => !(key in given))) validateEither(checked, calledAs);
+    if (type && mayBeForEither(type, fieldsOf(fieldsOf(input).body))) validateEither(checked, calledAs);
     const filled = validatorFor(type)(checked, calledAs) as Fields;
     const required = parameters
       .filter((parameter) => parameter.required)
@@ -126,6 +124,16 @@ export function toolOf(
     return parsed;
   };
   return tool;
+}
+
+/** An error shows both types for a body with none of the usual one's fields, or with a file field that it lacks. */
+function mayBeForEither({ forFiles }: RequestBody, given: Fields): boolean {
+  if (!forFiles) return false;
+  const { instead, fileFields } = forFiles;
+  return (
+    instead.keys().every((key) => !(key in given)) ||
+    fileFields.some((key) => key in given && !instead.has(key))
+  );
 }
 
 /** A signature shows both types that a call may take. */

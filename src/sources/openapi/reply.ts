@@ -6,6 +6,7 @@ import { cutShort, HttpError } from "./errors";
 import type { ExpectedReply } from "./expected-reply";
 import { essenceOf, replyKindOf } from "./media";
 import type { Endpoint } from "./request";
+import type { Reply } from "./send";
 
 /** What servers call a body that they were not told the type of. */
 const UNTOLD_TYPES = new Set(["text/plain", "text/html", "application/octet-stream", "*/*"]);
@@ -17,6 +18,7 @@ const MARKED_CHARSETS: Record<string, string> = { fffe: "utf-16le", feff: "utf-1
 const MAX_ERROR_BYTES = 2 ** 17;
 
 const WEB_PAGE = /^\s*<(!doctype html|html)/i;
+const SIGN_IN_PATH = /\b((log|sign)[-_]?(in|on)|sso|authorize)\b/i;
 
 interface ReplyReading {
   maxBytes: number;
@@ -27,9 +29,9 @@ interface ReplyReading {
 
 /** Gives JSON as a value, text as a string, a picture as an image, the rest as bytes, and nothing as null. */
 export async function readReply(
-  response: Response,
+  { response, movedTo }: Reply,
   { method, path }: Endpoint,
-  { accept, meansBytes, meansJson, meansOnlyJson }: ExpectedReply,
+  expected: ExpectedReply,
   { maxBytes, signal, secrets }: ReplyReading,
 ): Promise<unknown> {
   const label = `${method} ${path}`;
@@ -43,8 +45,8 @@ export async function readReply(
       { cause },
     );
   });
-  const expected = accept?.split(",")[0] ?? "application/octet-stream";
-  const contentType = response.headers.get("content-type") ?? expected;
+  const contentType =
+    response.headers.get("content-type") ?? expected.accept?.split(",")[0] ?? "application/octet-stream";
   if (!response.ok) {
     const received = decodeBody(bytes, contentType);
     const text = secrets().hideInJson(isWhole ? received : cutShort(received));
@@ -56,23 +58,42 @@ export async function readReply(
     );
   }
   if (bytes.length === 0) return null;
+  const value = bodyValueOf(bytes, contentType, response.headers, expected);
+  if (typeof value !== "string" || essenceOf(contentType) !== "text/html" || !WEB_PAGE.test(value))
+    return value;
+  if (movedTo && SIGN_IN_PATH.test(movedTo.pathname) && !SIGN_IN_PATH.test(path))
+    throw new Error(
+      `${label} was redirected to a sign-in page. The host's credentials are missing or have expired.`,
+    );
+  if (!expected.meansOnlyJson) return value;
+  throw new Error(
+    `${label} was answered with a web page, and not the JSON that its document declares. ` +
+      "The API's address may be wrong, or its sign-in may have expired.",
+  );
+}
+
+function bodyValueOf(
+  bytes: Uint8Array,
+  contentType: string,
+  headers: Headers,
+  { meansBytes, meansText, meansJson, meansOnlyJson }: ExpectedReply,
+): unknown {
   const essence = essenceOf(contentType);
   if (isViewable(essence)) return image(bytes, essence);
+  const isFile = /^\s*attachment/i.test(headers.get("content-disposition") ?? "") && !meansOnlyJson;
+  if (isFile && meansBytes) return bytes;
   const kind = replyKindOf(contentType);
   const isLabelledText = kind === "bytes" ? claimsText(contentType) && isUtf8(bytes) : kind !== "multipart";
   const isText = kind === "json" || (isLabelledText && !meansBytes);
-  const mayBeJson = meansJson && UNTOLD_TYPES.has(essence);
+  const mayBeJson = meansJson && !isFile && UNTOLD_TYPES.has(essence);
   if (!isText && !mayBeJson) return bytes;
   const text = decodeBody(bytes, contentType);
-  if (meansOnlyJson && essence === "text/html" && WEB_PAGE.test(text)) {
-    throw new Error(
-      `${label} was answered with a web page, and not the JSON that its document declares. ` +
-        "The API's address may be wrong, or its sign-in may have expired.",
-    );
-  }
+  // A web page is read whatever its faults, so that one in place of JSON is noticed.
+  const isSpoilt = !meansText && essence !== "text/html" && text.includes("\ufffd") && !isUtf8(bytes);
   // The request has had its effect by now, so a body that is not the promised JSON is still handed over.
-  const unparsed = isText ? text : bytes;
-  return kind === "json" || (mayBeJson && meansJson(text)) ? jsonOr(text, unparsed) : unparsed;
+  const unparsed = isText && !isSpoilt ? text : bytes;
+  const isJson = kind === "json" ? !isFile || headers.has("content-type") : mayBeJson && meansJson(text);
+  return isJson ? jsonOr(text, unparsed) : unparsed;
 }
 
 function claimsText(contentType: string): boolean {

@@ -13,8 +13,14 @@ export interface Transport extends Pick<OpenApiOptions, "fetch" | "followRedirec
   readonly query: URLSearchParams;
 }
 
+export interface Reply {
+  readonly response: Response;
+  /** Where the last redirect led, if there was one. */
+  readonly movedTo: URL | undefined;
+}
+
 /** Follows redirects itself, since fetch would carry a header such as `X-Api-Key` to another origin. */
-export async function send(first: ApiRequest, transport: Transport, signal: AbortSignal): Promise<Response> {
+export async function send(first: ApiRequest, transport: Transport, signal: AbortSignal): Promise<Reply> {
   let request = first;
   let hasLeft = false;
   for (let redirects = 0; ; redirects++) {
@@ -23,7 +29,7 @@ export async function send(first: ApiRequest, transport: Transport, signal: Abor
       : withQuery(request.url, transport.query);
     const response = await fetchOnce({ ...request, url }, transport, signal);
     const location = REDIRECTS.has(response.status) ? response.headers.get("location") : null;
-    if (location === null) return response;
+    if (location === null) return { response, movedTo: redirects > 0 ? request.url : undefined };
     await response.body?.cancel();
     if (redirects === MAX_REDIRECTS) throw new Error(`The API redirected more than ${MAX_REDIRECTS} times.`);
 

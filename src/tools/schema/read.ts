@@ -1,5 +1,5 @@
 import { isFields } from "../values";
-import { ISO_FORMATS, isImported } from "./imported";
+import { asServerPattern, ISO_FORMATS, isImported } from "./imported";
 import { readKeywords } from "./keywords";
 import { ANYTHING, BROKEN, NOTHING, OR_UNDEFINED, type RawSchema, type SchemaNode } from "./node";
 import { idOf, References, rootScope, type Scope, scopeInside } from "./references";
@@ -84,6 +84,7 @@ class Reader {
   #fill(node: SchemaNode, raw: RawSchema, scope: Scope): void {
     const { about, ...tests } = readKeywords(raw, (child) => this.#nodeFor(child, scope));
     if (tests.format) tests.format = this.#formats?.get(tests.format) ?? tests.format;
+    if (this.#formats && tests.pattern) tests.pattern = asServerPattern(tests.pattern);
     const reference = raw.$ref ?? raw.$dynamicRef ?? raw.$recursiveRef;
     if (reference !== undefined) tests.allOf = [this.#targetOf(reference, scope), ...(tests.allOf ?? [])];
     if (raw.nullable === true || raw["x-nullable"] === true) node.anyOf = [tests, { kinds: ["null"] }];
