@@ -38,6 +38,8 @@ const RANDOM_RUN = /(?=[a-z]{0,11}\d)[a-z\d]{12}/i;
 const VALUE_ENDS = [/$/, /;/, /["']/, /\s/, /[\s;,&]/];
 /** `URL` refuses some database addresses, such as those with several hosts. */
 const USER_INFO = /(https?)?:\/\/([^\s/:@]*)(?::([^\s/]*))?@/gi;
+/** A database password with a bare slash, for which a driver quotes the whole address, and one in Go's MySQL form. */
+const LOOSE_PASSWORD = /(?<!https?):\/\/[^\s/:@]*:(\S{1,256})@|:(\S{1,256})@(?:tcp|unix)\(/gi;
 
 /** The values in one entry that may be credentials. Servers echo them in errors and logs. */
 export class Secrets {
@@ -154,6 +156,7 @@ export class Secrets {
       // Git hosts take a token in place of the user's name.
       if ((web && !password) || KEY_LIKE.test(user)) this.#add(user);
     }
+    for (const [, inUrl, inDsn] of text.matchAll(LOOSE_PASSWORD)) this.#add(inUrl ?? inDsn ?? "");
     for (const [address] of text.matchAll(/\b\w+:\/\/\S+/g)) {
       const url = URL.parse(address);
       if (!url?.host) continue;

@@ -27,6 +27,8 @@ test.each([
     "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.dBjf",
   ],
   ["https://h.example/k3Jd%2B9sLq%2FZx81aBcDeFgH0192%3D/sse", "k3Jd+9sLq/Zx81aBcDeFgH0192="],
+  ["postgresql://app:p/ssW0rd1@db/x", "p/ssW0rd1"],
+  ["app:hunter22@tcp(db:3306)/x", "hunter22"],
 ])("the credential in %j is hidden", (arg, secret) => {
   expect(hide({ args: [arg] }, `bad ${secret}`)).toBe("bad [hidden]");
 });
