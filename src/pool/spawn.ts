@@ -7,11 +7,12 @@ import { engineOptions, pumpOptions } from "../wire/engine-options";
 import type { IsolateConfig } from "../wire/messages";
 
 const ENTRY = `${import.meta.dir}/../isolate/main.ts`;
-/** A large block goes back to the system once it is freed. Small ones stay in one heap, for the next context. */
+/** A large block goes back to the system once it is freed. Small ones stay, for the next context. */
 const MALLOC_TUNING = {
   MALLOC_MMAP_THRESHOLD_: String(2 ** 20),
   MALLOC_TRIM_THRESHOLD_: String(8 * 2 ** 20),
-  MALLOC_ARENA_MAX: "1",
+  // With one, a program and the engine's compiler thread wait for each other's lock.
+  MALLOC_ARENA_MAX: "2",
 };
 
 /** An isolate runs from this package's source files, which a bundle does not hold. */

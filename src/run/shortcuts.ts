@@ -17,7 +17,10 @@ const MAX_ESCAPE_CHARS = 6;
 const MIN_ITEMS = 64;
 const MAX_FIELDS_SEARCHED = 32;
 /** Of strings and keys. Other values count as `ITEM_CHARS` an item. */
-const PORTION_CHARS = 12_000;
+const MAX_PORTION_CHARS = 12_000;
+const MIN_PORTION_CHARS = 1500;
+/** A list that would fit in a few of the longest portions is still cut into this many. */
+const FEWEST_PORTIONS = 5;
 const ITEM_CHARS = 8;
 /** Later portions wait until all is checked, so that a value which is refused does not first fill the guest's memory. */
 const MAX_UNCHECKED_CHARS = 2 ** 19;
@@ -58,9 +61,10 @@ function sendPortions(
   let seams = 0;
   const held: string[] = [];
   let portion: unknown[] = [];
-  let portionEnd = room - PORTION_CHARS;
+  let roomBefore = room;
   for (let i = 0; i < list.length && room >= 0; i++) {
-    if (room < portionEnd) {
+    const size = roomBefore - room + portion.length * ITEM_CHARS;
+    if (size > (portion.length * FEWEST_PORTIONS < list.length ? MAX_PORTION_CHARS : MIN_PORTION_CHARS)) {
       const text = JSON.stringify(portion);
       chars += text.length;
       // Without the seams, which the whole would not have.
@@ -68,12 +72,11 @@ function sendPortions(
       if (chars <= MAX_UNCHECKED_CHARS) send(text);
       else held.push(text);
       portion = [];
-      portionEnd = room - PORTION_CHARS;
+      roomBefore = room;
     }
     const item = list[i];
     portion.push(item);
     room = measurePlain(item, room, depth, seen);
-    portionEnd += ITEM_CHARS;
   }
   // This finds named properties. It is slow, so it comes last, while the guest has work.
   if (room < 0 || !isDense(list)) return undefined;

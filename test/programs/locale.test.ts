@@ -117,9 +117,18 @@ describe.each(backends)("%s", (backend) => {
   });
 
   test("a timestamp that is read again gives the same time", async () => {
-    const code = `return ["2024-03-01 10:00:00 UTC", "soon", "__proto__"].flatMap((text) => [Date.parse(text), Date.parse(text)])`;
+    const code = `return ["2024-03-01 10:00:00 UTC", "soon", "__proto__"].flatMap((text) => [text, text, text].map(Date.parse))`;
     const time = Date.UTC(2024, 2, 1, 10);
-    expect(await resultOf(make(), code)).toEqual([time, time, ...Array(4).fill(Number.NaN)]);
+    expect(await resultOf(make(), code)).toEqual([time, time, time, ...Array(6).fill(Number.NaN)]);
+  });
+
+  test("reading a timestamp keeps neither the text that it was cut from nor a long one", async () => {
+    const code = `for (let i = 0; i < 100; i++) {
+      const page = (2000 + i) + "-03-01 10:00:00 UTC or so|" + "x".repeat(1e6);
+      const [stamp] = page.match(/^[^|]+/);
+      for (const text of [stamp, page]) Date.parse(text);
+    } return 1`;
+    expect(await kindOf(make({ timeout: 30_000 }), code)).toBe("ok");
   });
 
   test("words that end in a digit are word-like", async () => {
