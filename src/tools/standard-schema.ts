@@ -8,6 +8,7 @@ export interface StandardIssue {
   readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
   /** From zod, for a union: why each branch refused the value. Their paths go on from `path`. */
   readonly errors?: unknown;
+  readonly code?: unknown;
   /** From zod, for a literal or an enum: what it allows. */
   readonly values?: unknown;
 }

@@ -149,12 +149,23 @@ describe("the schema that providers get", () => {
     [{ type: "array", items: [string, { $ref: "#/properties/v/items/0" }] }, ["a", "b", 1], ["a", 1]],
     [{ type: "integer", minimum: 1, exclusiveMinimum: true, maximum: "5" }, 6, 1],
     [{ type: "OBJECT", required: true, properties: { a: { type: "int", description: null } } }, { a: "" }, 1],
+    [{ type: "object", properties: [], required: ["a", null], anyOf: [], deprecated: "no" }, { a: 1 }, {}],
+    [{ dependentRequired: { items: ["currency"] } }, { items: 1, currency: 1 }, { items: 1 }],
+    [{ type: "array", prefixItems: [string], unevaluatedItems: false }, ["a"], ["a", "b"]],
   ])("is valid 2020-12, and means the same: %j", (v, good, bad) => {
     const $schema = "http://json-schema.org/draft-07/schema#";
     const isValid = new Ajv2020({ strict: false }).compile(
       sent({ $schema, type: "object", properties: { v } }),
     );
     expect([isValid({ v: good }), isValid({ v: bad })]).toEqual([true, false]);
+  });
+
+  test("leaves what is no schema as it is", () => {
+    const v = {
+      example: { type: "card", items: [1], required: true },
+      discriminator: { mapping: { title: 1 } },
+    };
+    expect(sent({ properties: { v } }).properties.v).toEqual(v);
   });
 
   test("gives every array its items", () => {

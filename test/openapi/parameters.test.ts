@@ -264,13 +264,14 @@ test("a path parameter in the path's own query is kept beside a query parameter 
   expect(api.last.target).toBe("/x?q=a");
 });
 
-test("text beyond ASCII is left to the server where a pattern has \\w", async () => {
+test("\\w in a pattern takes the letters of any script", async () => {
   const call = (pattern, name) =>
     toolFor(api, "get /x", {
       parameters: [param("query", "name", { schema: { ...string, pattern } })],
     }).execute({ name });
   await call("^\\w+$", "Jörg");
   expect(api.last.target).toBe("/x?name=J%C3%B6rg");
-  await expect(call("^\\w+$", "a b")).rejects.toThrow("pattern ^\\w+$");
+  await call("^[\\w-.]+$", "Jörg-東.a");
+  await expect(call("^\\w+$", "ö b")).rejects.toThrow("pattern ^\\w+$");
   await expect(call("^[a-z]+$", "jörg")).rejects.toThrow("pattern");
 });

@@ -111,10 +111,17 @@ describe("defaults", () => {
         { branch: "main", size: 10 },
         { tag: "v1", size: 10 },
       ]);
-      expect(refusalOf(tool, { jobs: [{ tag: "v1", size: "5" }] }).match(/(?<=^- ).*/gm)).toEqual([
-        'input.jobs[0].size: expected integer, got string "5"',
-      ]);
     }
+  });
+
+  test("stay where the fault lies elsewhere, so that the error names only that", () => {
+    const tool = toolOf({
+      properties: { mode: { default: "fast" }, count: { type: "integer" } },
+      anyOf: [{ required: ["mode"] }, { required: ["script"] }],
+    });
+    expect(refusalOf(tool, { count: "1" }).match(/(?<=^- ).*/gm)).toEqual([
+      'input.count: expected integer, got string "1"',
+    ]);
   });
 
   test("come through a nullable type", () => {
@@ -176,6 +183,16 @@ describe("transforms", () => {
       discount: 200,
       b: 300,
     });
+  });
+
+  test("run on a field after another part of an intersection has decoded inside it", () => {
+    const Boxed = Type.Transform(Type.Object({}))
+      .Decode((inner) => [inner])
+      .Encode(([inner]) => inner);
+    const parts = [Type.Object({ price: Cents }), Type.Union([Boxed, Type.Null()])].map((a) =>
+      Type.Object({ a }),
+    );
+    expect(toolOf(Type.Intersect(parts)).parse({ a: { price: 1 } })).toEqual({ a: [{ price: 100 }] });
   });
 
   test("that throw are bad input", () => {

@@ -120,8 +120,28 @@ describe("a zod union with tags", () => {
 
   test("lists every tag for one that no branch has", () => {
     expect(problemsOf(message, { type: "fax", to: "a" })).toEqual([
-      'input.type: expected "sms", or expected "mail" (got string "fax")',
+      'input.type: expected "mail", or expected "sms" (got string "fax")',
     ]);
+  });
+
+  test("takes no wrong enum or missing literal for a tag", () => {
+    const request = z.union([
+      z.object({ url: z.string(), method: z.enum(["GET", "PUT"]) }),
+      z.object({ path: z.string() }),
+    ]);
+    expect(pathsOf(request, { url: "u", method: "get" })).toEqual(["input.method"]);
+    expect(pathsOf(z.union([z.array(z.enum(["a", "b"])), z.array(z.number())]), ["a", "b", "c"])).toEqual([
+      "input[2]",
+    ]);
+  });
+
+  test("is followed down one branch of a deep tree", () => {
+    const Tree = z.lazy(() =>
+      z.union(["a", "b", "c", "d"].map((op) => z.object({ op: z.literal(op), args: z.array(Tree) }))),
+    );
+    let tree = { op: "d", args: 1 };
+    for (let depth = 0; depth < 30; depth++) tree = { op: "c", args: [tree] };
+    expect(pathsOf(Tree, tree)).toEqual([`input${".args[0]".repeat(30)}.args`]);
   });
 
   test("is followed inside another union", () => {

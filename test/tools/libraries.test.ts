@@ -54,6 +54,9 @@ describe("zod 4", () => {
       returns: z.object({ id: z.string() }).nullish(),
     });
     expect(tool.tsSignature).toBe("(input: { ids: string[] }) => Promise<{ id: string } | null | undefined>");
+    expect(toolOf(z.object({}), { returns: z.set(z.string()).optional() }).tsSignature).toEndWith(
+      "Promise<Set<string> | undefined>",
+    );
   });
 
   test("a default that is made for each call has no value in the signature", () => {

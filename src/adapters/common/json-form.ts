@@ -20,7 +20,7 @@ const BY_NAME = /^(properties|patternProperties|dependentSchemas|dependencies|\$
 export function asJson(schema: JsonSchema): JsonSchema {
   try {
     const text = JSON.stringify(schema, (_key, value) => (typeof value === "bigint" ? Number(value) : value));
-    return mapSchemas(JSON.parse(text), (part) => inModernDialect(jsonFormOf(part))) as JsonSchema;
+    return inModernDialect(mapSchemas(JSON.parse(text), jsonFormOf) as JsonSchema);
   } catch {
     // A schema that contains itself has no JSON form.
     return {};

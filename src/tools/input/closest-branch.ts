@@ -16,8 +16,11 @@ export function closestBranch(branches: readonly SchemaNode[], value: unknown): 
         conjunctsOf(branch).every((part) => !part.values && allowsKindOf(part, value)) &&
         tagsOf(branch).every(takes),
     );
+  const complete = narrowed(fitting, (branch) =>
+    neededKeysOf(branch).every((key) => Object.hasOwn(value, key)),
+  );
   // A field for which every branch has its own words tells them apart too.
-  const enumerated = fitting.map(
+  const enumerated = complete.map(
     (branch) => new Map(fieldsOf(branch).filter(([, field]) => isEnumerated(field))),
   );
   const shared = [...(enumerated[0]?.keys() ?? [])].filter((key) =>
@@ -26,12 +29,9 @@ export function closestBranch(branches: readonly SchemaNode[], value: unknown): 
   const tagged = shared.reduce(
     (left, key) =>
       narrowed(left, (branch) => fieldsOf(branch).every((field) => field[0] !== key || takes(field))),
-    fitting,
+    complete,
   );
-  const complete = narrowed(tagged, (branch) =>
-    neededKeysOf(branch).every((key) => Object.hasOwn(value, key)),
-  );
-  return complete.length === 1 ? complete[0] : undefined;
+  return tagged.length === 1 ? tagged[0] : undefined;
 }
 
 /** The fields that have one possible value. */

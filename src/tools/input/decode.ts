@@ -22,8 +22,9 @@ export function decoderFor(root: SchemaNode): ((value: unknown) => unknown) | un
     const path: PropertyKey[] = [];
     const decoded = new Map<SchemaNode, Map<unknown, unknown>>();
     const ranking = new BranchRanking();
+    const made = new Set<unknown>();
 
-    /** Of a union, the branch that gave the defaults. */
+    /** Of a union, the branch is chosen as it is for defaults. */
     const partsFor = ({ allOf = [], anyOf, oneOf }: SchemaNode, sent: unknown): SchemaNode[] => {
       const branches = [anyOf, oneOf].map(
         (list) =>
@@ -52,7 +53,12 @@ export function decoderFor(root: SchemaNode): ((value: unknown) => unknown) | un
     const decodeAnew = (node: SchemaNode, value: unknown, sent: unknown): unknown => {
       let result = rewriteChildren(node, value, (child, held, key) => {
         // Two parts of an intersection may list the same field.
-        if (held !== Object(sent)[key] && replaces(child, Object(sent)[key])) return held;
+        if (
+          held !== Object(sent)[key] &&
+          (Object(held) !== held || made.has(held)) &&
+          replaces(child, Object(sent)[key])
+        )
+          return held;
         path.push(key);
         const next = decode(child, held, Object(sent)[key]);
         path.pop();
@@ -60,7 +66,10 @@ export function decoderFor(root: SchemaNode): ((value: unknown) => unknown) | un
       });
       for (const part of partsFor(node, sent)) result = decode(part, result, sent);
       try {
-        return node.decode ? node.decode(result) : result;
+        if (!node.decode) return result;
+        result = node.decode(result);
+        if (Object(result) === result) made.add(result);
+        return result;
       } catch (error) {
         const reason = error instanceof Error ? error.message : String(error);
         throw new DecodeFailure(mismatch([...path], `a value that can be decoded (${reason})`, sent));

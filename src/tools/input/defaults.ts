@@ -130,5 +130,6 @@ function withoutConflicts(node: SchemaNode, given: unknown, filled: unknown): un
     const trial = { ...kept, [key]: value };
     if (accepts(node, trial)) kept = trial;
   }
-  return kept;
+  // If nothing helps, the fault lies elsewhere, and missing defaults would only add to it.
+  return accepts(node, kept) ? kept : filled;
 }

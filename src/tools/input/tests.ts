@@ -19,15 +19,17 @@ export function plainlyRefuses(
     typeof value === "number" && node.bounds && !isInRange(node.bounds, value),
     typeof value !== "object" && extraTestsOf(node).some((test) => !test(value)),
     Array.isArray(value) && value.length < (node.bounds?.minItems ?? 0),
-    isOfKind(value, "object") &&
-      node.required?.some(
-        (key) =>
-          !Object.hasOwn(value as object, key) && defaultOf(node.properties?.get(key) ?? {}) === undefined,
-      ),
+    isOfKind(value, "object") && node.required?.some((key) => staysMissing(node, key, value as object)),
     node.allOf?.some(refuses),
     node.anyOf?.every(refuses),
     node.oneOf?.every(refuses),
   ].includes(true);
+}
+
+/** A field that the node does not list may get a default from another part of an intersection. */
+function staysMissing({ properties }: SchemaNode, key: string, value: object): boolean {
+  const field = properties?.get(key);
+  return field !== undefined && !Object.hasOwn(value, key) && defaultOf(field) === undefined;
 }
 
 export function getsDefault(field: SchemaNode): boolean {

@@ -16,14 +16,3 @@ export function asImported<Schema extends object>(schema: Schema): Schema {
 export function isImported(schema: object): boolean {
   return imported.has(schema);
 }
-
-/** In Python, Rust and .NET, `\w` takes any letter. So text beyond ASCII is the server's to judge. */
-class WordPattern extends RegExp {
-  override test(text: string): boolean {
-    return /\P{ASCII}/u.test(text) || super.test(text);
-  }
-}
-
-export function asServerPattern(pattern: RegExp): RegExp {
-  return pattern.source.includes("\\w") ? new WordPattern(pattern) : pattern;
-}

@@ -8,6 +8,8 @@ const DELIMITED = /^\/(\^.*|.*[^\\]\$)\/[a-z]*$/s;
 const CLASS = /\[[^\]]*\]?/g;
 /** A class that other dialects close at a later `]`: it starts with one, or holds another class. */
 const GOES_ON_ELSEWHERE = /^\[\^?\]|.\[.../s;
+const ESCAPE_OR_CLASS = /\\.|\[(?:\\.|[^\\\]])*\]/gs;
+const WORD_CHARACTERS = "\\p{L}\\p{M}\\p{N}_";
 
 /** Nothing for a pattern that JavaScript cannot read, or would read with another meaning. */
 export function regExpOf(source: unknown, flags?: unknown): RegExp | undefined {
@@ -17,6 +19,21 @@ export function regExpOf(source: unknown, flags?: unknown): RegExp | undefined {
   const strict = source.replace(NEEDLESS_ESCAPE, (whole, mark?: string) => mark ?? whole);
   // Many patterns in use, such as `[\w-.]`, are only legal without the `u` flag that the standard asks for.
   return compiled(strict, "u") ?? (isForeign(source) ? undefined : compiled(source, ""));
+}
+
+/** In Python, Rust and .NET, `\w` takes the letters of any script. The result matches what either reading does. */
+export function withWideWords(pattern: RegExp): RegExp {
+  if (!pattern.source.includes("\\w")) return pattern;
+  const inClass = (part: string): string =>
+    part.startsWith("\\w") ? WORD_CHARACTERS + part.slice(2).replace("-", "\\-") : part;
+  const source = pattern.source.replace(ESCAPE_OR_CLASS, (part) =>
+    part === "\\w" ? `[${WORD_CHARACTERS}]` : part.replace(/\\w-?|\\./gs, inClass),
+  );
+  const wide = regExpOf(source);
+  // A copy, so that signatures and errors still show the server's own spelling.
+  return wide
+    ? Object.assign(new RegExp(pattern), { test: (text: string) => pattern.test(text) || wide.test(text) })
+    : pattern;
 }
 
 /** Without the `u` flag, `\A`, `\p{Alnum}`, `[[:alnum:]]` and `{,3}` all compile, as plain characters. */

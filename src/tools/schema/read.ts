@@ -1,7 +1,8 @@
 import { isFields } from "../values";
-import { asServerPattern, ISO_FORMATS, isImported } from "./imported";
+import { ISO_FORMATS, isImported } from "./imported";
 import { readKeywords } from "./keywords";
 import { ANYTHING, BROKEN, NOTHING, OR_UNDEFINED, type RawSchema, type SchemaNode } from "./node";
+import { withWideWords } from "./pattern";
 import { idOf, References, rootScope, type Scope, scopeInside } from "./references";
 import { repair } from "./repair";
 
@@ -84,12 +85,14 @@ class Reader {
   #fill(node: SchemaNode, raw: RawSchema, scope: Scope): void {
     const { about, ...tests } = readKeywords(raw, (child) => this.#nodeFor(child, scope));
     if (tests.format) tests.format = this.#formats?.get(tests.format) ?? tests.format;
-    if (this.#formats && tests.pattern) tests.pattern = asServerPattern(tests.pattern);
+    if (this.#formats && tests.pattern) tests.pattern = withWideWords(tests.pattern);
     const reference = raw.$ref ?? raw.$dynamicRef ?? raw.$recursiveRef;
     if (reference !== undefined) tests.allOf = [this.#targetOf(reference, scope), ...(tests.allOf ?? [])];
     if (raw.nullable === true || raw["x-nullable"] === true) node.anyOf = [tests, { kinds: ["null"] }];
-    else if (OR_UNDEFINED in raw) node.anyOf = [tests, { kinds: ["undefined"] }];
-    else Object.assign(node, tests);
+    else if (OR_UNDEFINED in raw) {
+      node.anyOf = [{ ...tests, about: { collection: about?.collection } }, { kinds: ["undefined"] }];
+      delete about?.collection;
+    } else Object.assign(node, tests);
     if (about) node.about = Object.assign(about, node.about);
     const id = idOf(raw)?.match(/([^/:]+?)(\.schema)?(\.json)?#?$/)?.[1];
     if (id && !node.about?.name) giveName(node, id);
