@@ -22,7 +22,7 @@ const MAX_PART_LENGTH = 8192;
 /** The start of `name=value` or `name: value` in an option, a header, a connection string or JSON. */
 const PAIR = /(?<![\w-])([\w-]+)["']? *[=:] */g;
 const QUOTED = /^(["'])((?:\\.|(?!\1).)*)/s;
-const SHELL_WORD = /(["'])([^"']*)\1|[^\s;&|]+/g;
+const SHELL_WORD = /"([^"]*)"|'([^']*)'|[^\s;&|()\\]+/g;
 const SCHEME = /^(Bearer|Basic|Token) +/i;
 /** Under any other name, such as `keyspace` or that of a cookie, a plain word is a setting. */
 const SURE_NAME = /(key|token|secret|authorization|pass|pw)$|passw|passphrase|pwd/i;
@@ -39,7 +39,8 @@ const VALUE_ENDS = [/$/, /;/, /["']/, /\s/, /[\s;,&]/];
 /** `URL` refuses some database addresses, such as those with several hosts. */
 const USER_INFO = /(https?)?:\/\/([^\s/:@]*)(?::([^\s/]*))?@/gi;
 /** A database password with a bare slash, for which a driver quotes the whole address, and one in Go's MySQL form. */
-const LOOSE_PASSWORD = /(?<!https?):\/\/[^\s/:@]*:(\S{1,256})@|:(\S{1,256})@(?:tcp|unix)\(/gi;
+const LOOSE_PASSWORD =
+  /(?<!https?):\/\/[^\s/:@]*:(?!\d{1,5}[/?])([^\s"@]{1,256})@|:([^\s":]{1,256})@(?:tcp|unix)\(/gi;
 
 /** The values in one entry that may be credentials. Servers echo them in errors and logs. */
 export class Secrets {
@@ -55,14 +56,18 @@ export class Secrets {
     this.#addWords(words, false);
     for (const word of words) {
       this.#addParts(word);
-      // JSON that is quoted once more, and a command line for a shell.
+      // JSON that is quoted once more.
       if (word.includes('\\"')) this.#addParts(word.replace(/\\+"/g, '"'));
-      if (/\s/.test(word))
-        this.#addWords(
-          Array.from(word.matchAll(SHELL_WORD), ([all, , quoted]) => quoted ?? all),
-          true,
-        );
+      this.#addCommandLine(word);
     }
+  }
+
+  /** An argument may be a line for a shell, and so may a quoted word in it. */
+  #addCommandLine(line: string): void {
+    if (!/\s/.test(line)) return;
+    const words = Array.from(line.matchAll(SHELL_WORD), ([all, double, single]) => double ?? single ?? all);
+    this.#addWords(words, true);
+    for (const word of words) this.#addCommandLine(word);
   }
 
   /** In a line, `name=value` is left to `#addParts`, which spares plain words. */
@@ -70,7 +75,7 @@ export class Secrets {
     for (const [index, word] of words.entries()) {
       const [, name = "", own] = /^([\w-]+)(?:[=:] *(.*))?$/s.exec(word) ?? [];
       const next = words[index + 1] ?? "";
-      const takesNext = word.startsWith("-") && !next.startsWith("-");
+      const takesNext = word.startsWith("-") && !word.startsWith("--no-") && !next.startsWith("-");
       const value = own ?? (takesNext ? next : "");
       if (isNamedSecret(name, value) && !(isLine && own !== undefined)) this.#add(value);
       // Padding makes a key read as a name with no value.
@@ -176,9 +181,7 @@ function isEncodedKey(text: string): boolean {
 }
 
 function isKeyInPath(part: string): boolean {
-  return (
-    KEY_LIKE.test(part) || isEncodedKey(part) || (/^[\w=+.:/-]{20,}$/.test(part) && RANDOM_RUN.test(part))
-  );
+  return KEY_LIKE.test(part) || isEncodedKey(part) || /^\w+:[\w-]{20,}$/.test(part);
 }
 
 function isPlain(value: string): boolean {

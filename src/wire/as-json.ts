@@ -1,12 +1,18 @@
-import { apply } from "./builtins";
+import { apply, getPrototypeOf } from "./builtins";
 import type { Substitute } from "./encoder";
 import { readsPrivateField } from "./hidden-state";
+
+function hasPrivateMembers(instance: object): boolean {
+  let type: unknown = instance.constructor;
+  while (typeof type === "function" && !readsPrivateField(type)) type = getPrototypeOf(type);
+  return typeof type === "function";
+}
 
 /** Lets an instance whose fields are not all of its data, above all a URL, cross as what its `toJSON` gives. */
 export const asJson: Substitute = (value, uncopyable) => {
   const { toJSON } = value as { toJSON?: unknown };
-  if (typeof toJSON !== "function") return undefined;
-  const hidesData =
-    uncopyable || readsPrivateField(toJSON) || readsPrivateField((value as object).constructor);
-  return hidesData ? { instead: apply(toJSON as () => unknown, value, []) } : undefined;
+  if (typeof toJSON !== "function" || !(uncopyable || hasPrivateMembers(value as object))) return undefined;
+  const instead: unknown = apply(toJSON as () => unknown, value, []);
+  // One that gives the instance, or another like it, would be asked again for ever.
+  return instead && getPrototypeOf(instead) === getPrototypeOf(value) ? undefined : { instead };
 };

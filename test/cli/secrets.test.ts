@@ -29,6 +29,10 @@ test.each([
   ["https://h.example/k3Jd%2B9sLq%2FZx81aBcDeFgH0192%3D/sse", "k3Jd+9sLq/Zx81aBcDeFgH0192="],
   ["postgresql://app:p/ssW0rd1@db/x", "p/ssW0rd1"],
   ["app:hunter22@tcp(db:3306)/x", "hunter22"],
+  ['{"name":"a","dsn":"app:hunter22@tcp(db:3306)/x"}', "hunter22"],
+  ["postgresql://app:p/ssW0rd1@db/x?user=a@b", "p/ssW0rd1"],
+  ['bash -lc "(node a.js --api-key \\\n hunter2)"', "hunter2"],
+  [`run --password "it's-secret"`, "it's-secret"],
 ])("the credential in %j is hidden", (arg, secret) => {
   expect(hide({ args: [arg] }, `bad ${secret}`)).toBe("bad [hidden]");
 });
@@ -42,6 +46,14 @@ test.each([
 ])("ordinary words in %j stay", (entry) => {
   const text = "true, dark en-US users reporting_user none 4096";
   expect(hide(entry, text)).toBe(text);
+});
+
+test.each([
+  "postgres://localhost:5432/mydb?user=me@c.io",
+  "serve --no-auth /home/me/projects",
+  "https://h.example/CustomerApiV2.openapi.json",
+])("%j holds no credential", (arg) => {
+  expect(hide({ args: [arg] }, arg)).toBe(arg);
 });
 
 test.each(["sk-live-123:", "jo:sk-live-123"])(

@@ -220,16 +220,25 @@ describe("a download", () => {
   });
 });
 
+test("an attachment of declared JSON is parsed, also beside a reply with no body", async () => {
+  const headers = { "content-disposition": "attachment", "content-type": "application/octet-stream" };
+  api.reply = () => new Response("[1]", { headers });
+  const responses = { 200: json({ items: integer }), 202: {} };
+  expect(await toolFor(api, "get /x", { responses }).execute()).toEqual([1]);
+});
+
 test("a redirect to a sign-in page is an error, and one to another page is not", async () => {
   const page = "<!DOCTYPE html><title>Hello</title>";
-  const postVia = (path) => {
+  const postVia = (path, route = "/x") => {
     api.reply = ({ url }) =>
       url.endsWith("/x")
         ? Response.redirect(path, 302)
         : new Response(page, { headers: { "content-type": "text/html" } });
-    return toolFor(api, "post /x").execute();
+    return toolFor(api, `post ${route}`).execute(route.includes("{") ? { login: "a" } : {});
   };
   for (const path of ["/login", "/users/sign_in?next=x", "/Account/Login"])
     await expect(postVia(path)).rejects.toThrow("a sign-in page");
-  expect(await postVia("/orders/7")).toBe(page);
+  await expect(postVia("/login", "/users/{login}/x")).rejects.toThrow("a sign-in page");
+  for (const path of ["/orders/7", "/docs/configure-sso/"]) expect(await postVia(path)).toBe(page);
+  expect(await postVia("/login", "/logout/x")).toBe(page);
 });

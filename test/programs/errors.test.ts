@@ -201,6 +201,10 @@ describe.each(backends)("%s", (backend) => {
     ["const r = search_products('x'); return r.items.length", "(await search_products(…))"],
     ["const { total, items } = search_products('x'); return items.length", "(await search_products(…))"],
     ["const r = await search_products(String(1)).items; return r.length", "(await search_products(…))"],
+    [
+      "async function f() { const { r } = await echo({}) }\nconst r = search_products('x'); return r.items.length",
+      "(await search_products(…))",
+    ],
     ["return Temporal.Now.instant()", "Use Date and Intl."],
     ["return await github.list_issues().map((x) => x)", "(await github.list_issues(…))"],
     ["for (const x of await search_products('x')) log(x)", "not iterable"],

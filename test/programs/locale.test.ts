@@ -131,6 +131,11 @@ describe.each(backends)("%s", (backend) => {
     expect(await kindOf(make({ timeout: 30_000 }), code)).toBe("ok");
   });
 
+  test("timestamps that are read once are only garbage", async () => {
+    const code = `for (let i = 0; i < 1e5; i++) Date.parse(new Date(i * 1000).toISOString().replace(/T(.{8}).*/, " $1 UTC")); return 1`;
+    expect(await kindOf(make({ memoryLimit: 32, timeout: 30_000 }), code)).toBe("ok");
+  });
+
   test("words that end in a digit are word-like", async () => {
     const code = `const segments = new Intl.Segmenter("en", { granularity: "word" }).segment("Order 123, v2: 3.5");
       return [[...segments].filter((part) => part.isWordLike).map((part) => part.segment),

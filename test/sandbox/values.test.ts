@@ -94,6 +94,16 @@ describe.each(backends)("values on %s", (backend) => {
     expect(await resultOf(tool, code)).toEqual(Array(2).fill({ name: "a", n: 3 }));
   });
 
+  test("an inherited toJSON counts too, and one that gives the instance does not", async () => {
+    const code = `class A { #n = 3; get n() { return this.#n } toJSON() { return this.n } }
+      class B extends A { name = "a" }
+      class C extends B { toJSON() { return this } }
+      return [new B(), new C()]`;
+    expect(await resultOf(tool, code)).toEqual([3, { name: "a" }]);
+    const hidden = "return new (class { #n = 1; toJSON() { return this } })()";
+    expect((await tool.run(hidden)).error.message).toContain("whose fields are all private");
+  });
+
   test("an instance with no state crosses as an empty object", async () => {
     expect(await resultOf(tool, "return new (class { isEmpty() { return !this.name } })()")).toEqual({});
   });

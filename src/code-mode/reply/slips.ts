@@ -64,10 +64,8 @@ function adviseOnType({ error: { message }, code, piece, callees }: Scene): stri
     return "The value is not iterable: it may be an object that holds the array, or a promise.";
   if (piece && CALL_ACROSS_LINES.test(message))
     return "A line that starts with `(` continues the one above: end that one with `;`.";
-  const callee = piece && unawaitedCallee(piece, code);
-  return callee && callees.includes(callee)
-    ? `${callee} returns a promise: read from \`(await ${callee}(…))\`.`
-    : undefined;
+  const callee = unawaitedCallees(piece ?? "", code).find((name) => callees.includes(name));
+  return callee && `${callee} returns a promise: read from \`(await ${callee}(…))\`.`;
 }
 
 /** `const weather = await weather()`. One backend does not name the variable, so the line has to. */
@@ -82,12 +80,14 @@ function adviseOnHiddenTool({ code, line, callees }: Scene): string | undefined 
 }
 
 /** What `piece` reads from, if that is a call, directly as in `await list().items` or through a variable. */
-function unawaitedCallee(piece: string, code: string): string | undefined {
+function unawaitedCallees(piece: string, code: string): string[] {
   const root = ROOT.exec(piece)?.[0];
-  if (!root) return undefined;
+  if (!root) return [];
   const name = RegExp.escape(root);
   const pattern = `\\{[^{}]{0,200}(?<![\\w$])${name}(?![\\w$]|\\s*:)[^{}]{0,200}\\}`;
-  const declaration = new RegExp(`\\b(?:const|let|var)(?:\\s+${name}|\\s*${pattern})\\s*=\\s*`).exec(code);
-  const source = declaration ? code.slice(declaration.index + declaration[0].length) : piece;
-  return CALLEE.exec(source.slice(0, MAX_CALL_CHARS).replace(AWAITED_TOO_LATE, ""))?.[0];
+  const declaration = new RegExp(`\\b(?:const|let|var)(?:\\s+${name}|\\s*${pattern})\\s*=\\s*`, "g");
+  const starts = Array.from(code.matchAll(declaration), ({ 0: text, index }) => index + text.length);
+  const sources =
+    starts.length > 0 ? starts.map((start) => code.slice(start, start + MAX_CALL_CHARS)) : [piece];
+  return sources.flatMap((source) => CALLEE.exec(source.replace(AWAITED_TOO_LATE, "")) ?? []);
 }

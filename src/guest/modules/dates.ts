@@ -1,7 +1,8 @@
 import type { GuestModule } from "../module";
 import { dateWith } from "./parts/date-class";
 
-const MAX_KEPT = 2 ** 16;
+/** They count against the program's memory. A merge sort reads most texts again soon, so few are enough. */
+const MAX_KEPT = 4096;
 const MAX_KEPT_CHARS = 64;
 
 /** The system's engine reads few forms besides ISO 8601. Bun reads `2024-01-05 10:00:00 UTC` and its kin too. */
@@ -15,7 +16,7 @@ const datesModule: GuestModule = ({ native }) => {
     const time = (native("parseDate", text) as number | null) ?? 0 / 0;
     if (borrowed.size === MAX_KEPT) borrowed.clear();
     // A copy, since a slice would keep alive the text that it was cut from.
-    if (text.length <= MAX_KEPT_CHARS) borrowed.set(`#${text}`.replace(/^#/, ""), time);
+    if (text.length <= MAX_KEPT_CHARS) borrowed.set(`#${text}`.replace("#", ""), time);
     return time;
   }
 

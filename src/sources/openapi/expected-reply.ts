@@ -21,6 +21,8 @@ export interface ExpectedReply {
   readonly meansText: boolean;
   /** Whether the document means a text as JSON, for when the server does not say. Absent if it never does. */
   readonly meansJson: ((text: string) => boolean) | undefined;
+  /** Whether any body that the document declares is JSON with a type other than string. */
+  readonly meansTypedJson: boolean;
   /** Whether every body that the document declares is JSON with a type other than string. */
   readonly meansOnlyJson: boolean;
 }
@@ -58,10 +60,11 @@ export function expectedReply(
       else alternatives.set("bytes", BYTES);
     }
   }
+  const isTyped = ({ schema }: DeclaredReply): boolean => typesIn(schema, references).some(isNoText);
   const meansOnlyJson =
     jsonReplies.length > 0 &&
     !["unknown", "string", "bytes"].some((kind) => alternatives.has(kind)) &&
-    jsonReplies.every(({ schema }) => typesIn(schema, references).some(isNoText));
+    jsonReplies.every(isTyped);
   if (alternatives.has("unknown") && alternatives.size > 1) {
     alternatives.delete("unknown");
     alternatives.set("null", { type: "null" });
@@ -79,6 +82,7 @@ export function expectedReply(
       jsonReplies.length > 0
         ? (text) => jsonReplies.some((reply) => isJsonFor(text, reply, references))
         : undefined,
+    meansTypedJson: jsonReplies.some(isTyped),
     meansOnlyJson,
   };
 }
@@ -94,5 +98,7 @@ const isNoText = (type: unknown): boolean => type !== "string" && type !== "null
 
 function typesIn(schema: unknown, references: References): unknown[] {
   const parts = references.variants([schema]).flat();
-  return parts.flatMap((part) => (part.properties ? ["object"] : typesOf(part)));
+  return parts.flatMap((part) =>
+    part.properties || part.additionalProperties ? ["object"] : part.items ? ["array"] : typesOf(part),
+  );
 }

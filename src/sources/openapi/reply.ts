@@ -18,7 +18,9 @@ const MARKED_CHARSETS: Record<string, string> = { fffe: "utf-16le", feff: "utf-1
 const MAX_ERROR_BYTES = 2 ** 17;
 
 const WEB_PAGE = /^\s*<(!doctype html|html)/i;
-const SIGN_IN_PATH = /\b((log|sign)[-_]?(in|on)|sso|authorize)\b/i;
+const SIGN_IN_PATH = /\/((log|sign)[-_]?(in|on)|sso|authorize)(\.\w+)?\/?$/i;
+/** These operations end at a sign-in page when they work. */
+const SIGN_IN_OR_OUT = /\/((log|sign)[-_]?(in|on|out|off)|sso|authorize)\b/i;
 
 interface ReplyReading {
   maxBytes: number;
@@ -58,14 +60,13 @@ export async function readReply(
     );
   }
   if (bytes.length === 0) return null;
-  const value = bodyValueOf(bytes, contentType, response.headers, expected);
-  if (typeof value !== "string" || essenceOf(contentType) !== "text/html" || !WEB_PAGE.test(value))
-    return value;
-  if (movedTo && SIGN_IN_PATH.test(movedTo.pathname) && !SIGN_IN_PATH.test(path))
+  const isPage = essenceOf(contentType) === "text/html";
+  if (isPage && movedTo && SIGN_IN_PATH.test(movedTo.pathname) && !SIGN_IN_OR_OUT.test(path))
     throw new Error(
       `${label} was redirected to a sign-in page. The host's credentials are missing or have expired.`,
     );
-  if (!expected.meansOnlyJson) return value;
+  const value = bodyValueOf(bytes, contentType, response.headers, expected);
+  if (!(isPage && expected.meansOnlyJson && typeof value === "string" && WEB_PAGE.test(value))) return value;
   throw new Error(
     `${label} was answered with a web page, and not the JSON that its document declares. ` +
       "The API's address may be wrong, or its sign-in may have expired.",
@@ -76,11 +77,11 @@ function bodyValueOf(
   bytes: Uint8Array,
   contentType: string,
   headers: Headers,
-  { meansBytes, meansText, meansJson, meansOnlyJson }: ExpectedReply,
+  { meansBytes, meansText, meansJson, meansTypedJson }: ExpectedReply,
 ): unknown {
   const essence = essenceOf(contentType);
   if (isViewable(essence)) return image(bytes, essence);
-  const isFile = /^\s*attachment/i.test(headers.get("content-disposition") ?? "") && !meansOnlyJson;
+  const isFile = /^\s*attachment/i.test(headers.get("content-disposition") ?? "") && !meansTypedJson;
   if (isFile && meansBytes) return bytes;
   const kind = replyKindOf(contentType);
   const isLabelledText = kind === "bytes" ? claimsText(contentType) && isUtf8(bytes) : kind !== "multipart";
