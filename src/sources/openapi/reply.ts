@@ -81,7 +81,8 @@ function bodyValueOf(
 ): unknown {
   const essence = essenceOf(contentType);
   if (isViewable(essence)) return image(bytes, essence);
-  const isFile = /^\s*attachment/i.test(headers.get("content-disposition") ?? "") && !meansTypedJson;
+  const isFile =
+    /^\s*attachment/i.test(headers.get("content-disposition") ?? "") && !meansTypedJson && !meansText;
   if (isFile && meansBytes) return bytes;
   const kind = replyKindOf(contentType);
   const isLabelledText = kind === "bytes" ? claimsText(contentType) && isUtf8(bytes) : kind !== "multipart";
