@@ -1,4 +1,4 @@
-import { readKeywords } from "../../tools/schema/keywords";
+import { listOf, namesOf, readKeywords } from "../../tools/schema/keywords";
 import {
   ANYTHING,
   COUNT_KEYWORDS,
@@ -14,14 +14,12 @@ type Mend = (held: unknown) => unknown;
 
 const subschema: Mend = (held) =>
   isFields(held) ? inModernDialect(held) : typeof held === "boolean" ? held : undefined;
-const list: Mend = (held) =>
-  Array.isArray(held) && held.length > 0 ? held.map((one) => subschema(one) ?? {}) : undefined;
+const list: Mend = (held) => listOf(held)?.map((one) => subschema(one) ?? {});
 const byName: Mend = (held) =>
   isFields(held)
     ? Object.fromEntries(Object.entries(held).map(([key, one]) => [key, subschema(one) ?? {}]))
     : undefined;
-const names: Mend = (held) =>
-  Array.isArray(held) ? [...new Set(held)].filter((name) => typeof name === "string") : undefined;
+const names: Mend = (held) => (Array.isArray(held) ? namesOf(held) : undefined);
 const only =
   (fits: (held: unknown) => boolean): Mend =>
   (held) =>

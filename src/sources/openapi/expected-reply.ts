@@ -9,7 +9,7 @@ import type { SchemaConverter } from "./schemas";
 
 interface DeclaredReply {
   readonly mediaType: string;
-  readonly schema: unknown;
+  readonly types: readonly unknown[];
 }
 
 export interface ExpectedReply {
@@ -53,14 +53,13 @@ export function expectedReply(
       const { schema } = fieldsOf(content[mediaType]);
       const isAnyJson = mediaType === "*/*" && !references.parts(schema).some(isBinary);
       const kind = isAnyJson ? "json" : replyKindOf(mediaType);
-      if (kind === "json") jsonReplies.push({ mediaType, schema });
+      if (kind === "json") jsonReplies.push({ mediaType, types: typesIn(schema, references) });
       if (kind === "json") alternatives.set(fieldsOf(schema).$ref ?? schema, schemas.convert(schema));
       else if (isViewable(mediaType) || mediaType === "image/*") alternatives.set("unknown", {});
       else if (kind === "text" || kind === "form") alternatives.set("string", { type: "string" });
       else alternatives.set("bytes", BYTES);
     }
   }
-  const isTyped = ({ schema }: DeclaredReply): boolean => typesIn(schema, references).some(isNoText);
   const meansOnlyJson =
     jsonReplies.length > 0 &&
     !["unknown", "string", "bytes"].some((kind) => alternatives.has(kind)) &&
@@ -75,26 +74,23 @@ export function expectedReply(
     accept: [...mediaTypes].join(", ") || undefined,
     schema: schema && !alternatives.has("unknown") ? { ...schema, $defs: schemas.defs } : undefined,
     meansBytes: alternatives.has("bytes") && !alternatives.has("string"),
-    meansText:
-      alternatives.has("string") ||
-      jsonReplies.some(({ schema }) => typesIn(schema, references).includes("string")),
+    meansText: alternatives.has("string") || jsonReplies.some(({ types }) => types.includes("string")),
     meansJson:
-      jsonReplies.length > 0
-        ? (text) => jsonReplies.some((reply) => isJsonFor(text, reply, references))
-        : undefined,
+      jsonReplies.length > 0 ? (text) => jsonReplies.some((reply) => isJsonFor(text, reply)) : undefined,
     meansTypedJson: jsonReplies.some(isTyped),
     meansOnlyJson,
   };
 }
 
 /** Servers send a string bare, and `1.10` must not become a number. */
-function isJsonFor(text: string, { mediaType, schema }: DeclaredReply, references: References): boolean {
-  const types = typesIn(schema, references);
-  if (types.some(isNoText)) return true;
+function isJsonFor(text: string, reply: DeclaredReply): boolean {
+  if (isTyped(reply)) return true;
+  const { mediaType, types } = reply;
   return mediaType !== "*/*" && (types.length === 0 || text.startsWith('"'));
 }
 
-const isNoText = (type: unknown): boolean => type !== "string" && type !== "null";
+const isTyped = ({ types }: DeclaredReply): boolean =>
+  types.some((type) => type !== "string" && type !== "null");
 
 function typesIn(schema: unknown, references: References): unknown[] {
   const parts = references.variants([schema]).flat();

@@ -1,4 +1,4 @@
-import { allowsKindOf, conjunctsOf, type SchemaNode, withoutAliases } from "../schema/node";
+import { allowsKindOf, conjunctsOf, requiredKeysOf, type SchemaNode, withoutAliases } from "../schema/node";
 import { getsDefault } from "./tests";
 import { accepts } from "./validator";
 
@@ -20,12 +20,8 @@ export function closestBranch(branches: readonly SchemaNode[], value: unknown): 
     neededKeysOf(branch).every((key) => Object.hasOwn(value, key)),
   );
   // A field for which every branch has its own words tells them apart too.
-  const enumerated = complete.map(
-    (branch) => new Map(fieldsOf(branch).filter(([, field]) => isEnumerated(field))),
-  );
-  const shared = [...(enumerated[0]?.keys() ?? [])].filter((key) =>
-    enumerated.every((fields) => fields.has(key)),
-  );
+  const [first = new Set<string>(), ...others] = complete.map(enumeratedKeysOf);
+  const shared = [...first].filter((key) => others.every((keys) => keys.has(key)));
   const tagged = shared.reduce(
     (left, key) =>
       narrowed(left, (branch) => fieldsOf(branch).every((field) => field[0] !== key || takes(field))),
@@ -41,7 +37,7 @@ export function tagsOf(node: SchemaNode): Field[] {
 
 /** The required fields that no default fills. */
 export function neededKeysOf(node: SchemaNode): string[] {
-  const required = new Set(conjunctsOf(node).flatMap(({ required = [] }) => required));
+  const required = requiredKeysOf(node);
   for (const [key, field] of fieldsOf(node))
     if (required.has(key) && getsDefault(field)) required.delete(key);
   return [...required];
@@ -52,9 +48,9 @@ function fieldsOf(node: SchemaNode): Field[] {
 }
 
 /** TypeBox spells an enum as a union of constants. */
-function isEnumerated(field: SchemaNode): boolean {
-  const node = withoutAliases(field);
-  return (node.anyOf ?? [node]).every(({ values }) => values);
+function enumeratedKeysOf(branch: SchemaNode): Set<string> {
+  const isEnum = (node: SchemaNode): boolean => (node.anyOf ?? [node]).every(({ values }) => values);
+  return new Set(fieldsOf(branch).flatMap(([key, field]) => (isEnum(withoutAliases(field)) ? key : [])));
 }
 
 function narrowed(branches: SchemaNode[], fits: (branch: SchemaNode) => boolean): SchemaNode[] {

@@ -1,5 +1,5 @@
 import { childrenOf, nodesLeadingTo } from "../schema/graph";
-import { conjunctsOf, defaultOf, hasOnly, type SchemaNode, withoutAliases } from "../schema/node";
+import { defaultOf, hasOnly, requiredKeysOf, type SchemaNode, withoutAliases } from "../schema/node";
 import type { ApplyDefaults } from "../types";
 import type { Fields } from "../values";
 import { BranchRanking } from "./branch-ranking";
@@ -121,7 +121,7 @@ function withoutConflicts(node: SchemaNode, given: unknown, filled: unknown): un
   if (filled === given || !isOfObjectKind(given) || !isOfObjectKind(filled)) return filled;
   if (hasOnly(node, "kinds", "properties", "required", "additionalProperties") || accepts(node, filled))
     return filled;
-  const required = new Set(conjunctsOf(node).flatMap(({ required = [] }) => required));
+  const required = requiredKeysOf(node);
   const { firm = [], spare = [] } = Object.groupBy(Object.entries(filled), ([key]) =>
     required.has(key) || (given[key] !== undefined && Object.hasOwn(given, key)) ? "firm" : "spare",
   );

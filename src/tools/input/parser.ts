@@ -15,16 +15,18 @@ export function parserFor(schema: object, applyDefaults: ApplyDefaults = "all"):
   const decode = decoderFor(root);
   const { drop, mustDropFirst } = undefinedFieldsFor(root, Boolean(withDefaults ?? decode));
 
+  const refusal = (input: unknown): Outcome => ({ problems: loadExplain().explain(root, input) });
   const attempt = (args: unknown, isDropped: boolean): Outcome => {
     let input = withDefaults ? withDefaults(args) : args;
     if (!isValid(input)) {
       // Looked for only now, so that valid input is walked once.
       const defined = isDropped ? args : drop(args);
       if (!Object.is(defined, args)) return attempt(defined, true);
-      if (withDefaults && input !== args) input = withDefaults(args, true);
+      if (!withDefaults || input === args) return refusal(input);
+      input = withDefaults(args, true);
       if (!isValid(input)) {
         // A rule further out may be what the defaults broke.
-        if (input === args || !isValid(args)) return { problems: loadExplain().explain(root, input) };
+        if (!isValid(args)) return refusal(input);
         input = args;
       }
     }

@@ -179,7 +179,8 @@ const isRefinement = (value: unknown): value is Refinement =>
 const isSubschema = (value: unknown) => typeof value === "boolean" || isFields(value);
 const isCount = (value: unknown): value is number => Number.isInteger(value) && (value as number) >= 0;
 const textOf = (value: unknown) => (typeof value === "string" && value.trim()) || undefined;
-const listOf = (value: unknown) =>
+export const listOf = (value: unknown) =>
   Array.isArray(value) && value.length > 0 ? (value as unknown[]) : undefined;
-const namesOf = (value: unknown) => [...new Set(listOf(value))].filter((name) => typeof name === "string");
+export const namesOf = (value: unknown) =>
+  [...new Set(listOf(value))].filter((name) => typeof name === "string");
 const entriesOf = (value: unknown) => (isFields(value) ? Object.entries(value) : []);

@@ -180,3 +180,7 @@ export function conjunctsOf(node: SchemaNode): SchemaNode[] {
   for (const { allOf = [] } of parts) for (const part of allOf) parts.add(part);
   return [...parts];
 }
+
+export function requiredKeysOf(node: SchemaNode): Set<string> {
+  return new Set(conjunctsOf(node).flatMap(({ required = [] }) => required));
+}
