@@ -59,6 +59,13 @@ describe("zod 4", () => {
     );
   });
 
+  test("an optional Set keeps its description", () => {
+    const tags = z.set(z.string()).describe("Tags").optional();
+    expect(toolOf(tags, { returns: tags }).tsSignature).toBe(
+      "(input: Set<string> /* Tags */) => Promise<Set<string> | undefined /* Tags */>",
+    );
+  });
+
   test("a default that is made for each call has no value in the signature", () => {
     const tool = toolOf(
       z.object({
