@@ -10,8 +10,6 @@ export function seal(): void {
   global.WebAssembly = undefined;
   global.SharedArrayBuffer = undefined;
   global.FinalizationRegistry = undefined;
-  // It reads the clock behind the back of a replay, and the other backend does not have it.
-  global.Temporal = undefined;
   (Atomics as unknown as Record<string, unknown>).waitAsync = undefined;
   // Its call sites are objects of the outer realm.
   Object.defineProperty(Error, "prepareStackTrace", { get() {}, set() {} });

@@ -28,8 +28,14 @@ function variables(prefix: "JSC_" | "BUN_JSC_", options: Record<string, number>)
 
 /** The variables that the engine which runs programs reads at its start. */
 export function engineOptions(prefix: "JSC_" | "BUN_JSC_", memoryBytes: number): Record<string, string> {
-  // A tail call would drop the failing line from a stack trace.
-  return variables(prefix, { ...collectorOptions(memoryBytes), ...LATE_JIT, useTailCalls: 0 });
+  return variables(prefix, {
+    ...collectorOptions(memoryBytes),
+    ...LATE_JIT,
+    // A tail call would drop the failing line from a stack trace.
+    useTailCalls: 0,
+    // It reads the clock behind the back of a replay, and only one of the engines has it.
+    useTemporal: 0,
+  });
 }
 
 /** The same for Bun's engine where it runs only the pump. */

@@ -128,6 +128,11 @@ describe.each(backends)("containment on %s", (backend) => {
     );
   });
 
+  test("a date does not lead to Temporal", async () => {
+    const code = 'return ["Temporal" in globalThis, "toTemporalInstant" in Date.prototype]';
+    expect(await resultOf(tool, code)).toEqual([false, false]);
+  });
+
   test("every object that a program can get belongs to its own realm", async () => {
     const code = `const roots = [globalThis, this, echo, log, echo(1), await fail().catch((e) => e)];
       Error.prepareStackTrace = (error, sites) => { roots.push(sites); return "" };

@@ -73,8 +73,6 @@ function adviceOn(
   const at = text.search(new RegExp(`(?<![\\w$.])${RegExp.escape(piece)}(?![\\w$])`));
   const [, access = "", call] = ACCESS.exec(at < 0 ? "" : text.slice(at + root.length)) ?? [];
   const path = root + access.replace(/\?\.|\[["']/g, ".").replace(/["']\]/g, "");
-  // On `worker` this global exists, but is undefined.
-  if (root === "Temporal") return adviseOnName(path, false, callees);
   if (about === "member" && !holdsTools(root, callees)) return adviseOnAlias(path, code, callees);
   // The tool exists, so the fault lies in what was read from its result.
   if (about === "member" && callees.includes(path)) return undefined;
