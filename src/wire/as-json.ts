@@ -2,10 +2,17 @@ import { apply, getPrototypeOf } from "./builtins";
 import type { Substitute } from "./encoder";
 import { readsPrivateField } from "./hidden-state";
 
-function hasPrivateMembers(instance: object): boolean {
-  let type: unknown = instance.constructor;
+/** Reading a class's source is slow, and a list's instances tend to share one. */
+let lastClass: unknown;
+let lastHadPrivateMembers = false;
+
+function hasPrivateMembers({ constructor: ownClass }: object): boolean {
+  if (ownClass === lastClass) return lastHadPrivateMembers;
+  let type: unknown = ownClass;
   while (typeof type === "function" && !readsPrivateField(type)) type = getPrototypeOf(type);
-  return typeof type === "function";
+  lastClass = ownClass;
+  lastHadPrivateMembers = typeof type === "function";
+  return lastHadPrivateMembers;
 }
 
 /** Lets an instance whose fields are not all of its data, above all a URL, cross as what its `toJSON` gives. */
