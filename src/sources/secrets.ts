@@ -22,7 +22,7 @@ const MAX_PART_LENGTH = 8192;
 /** The start of `name=value` or `name: value` in an option, a header, a connection string or JSON. */
 const PAIR = /(?<![\w-])([\w-]+)["']? *[=:] */g;
 const QUOTED = /^(["'])((?:\\.|(?!\1).)*)/s;
-const SHELL_WORD = /"([^"]*)"|'([^']*)'|[^\s;&|()\\]+/g;
+const SHELL_WORD = /"([^"]*)"|'([^']*)'|(?:\\.|[^\s;&|()\\])+/g;
 const SCHEME = /^(Bearer|Basic|Token) +/i;
 /** Under any other name, such as `keyspace` or that of a cookie, a plain word is a setting. */
 const SURE_NAME = /(key|token|secret|authorization|pass|pw)$|passw|passphrase|pwd/i;
@@ -38,9 +38,14 @@ const RANDOM_RUN = /(?=[a-z]{0,11}\d)[a-z\d]{12}/i;
 const VALUE_ENDS = [/$/, /;/, /["']/, /\s/, /[\s;,&]/];
 /** `URL` refuses some database addresses, such as those with several hosts. */
 const USER_INFO = /(https?)?:\/\/([^\s/:@]*)(?::([^\s/]*))?@/gi;
-/** A database password with a bare slash, for which a driver quotes the whole address, and one in Go's MySQL form. */
-const LOOSE_PASSWORD =
-  /(?<!https?):\/\/[^\s/:@]*:(?!\d{1,5}[/?])([^\s"@]{1,256})@|:([^\s":]{1,256})@(?:tcp|unix)\(/gi;
+/** A database password may hold a bare `/`, `:` or `@`, so its shortest and its longest reading both count. */
+const LOOSE_PASSWORDS = [
+  /(?<!https?):\/\/[^\s/:@]*:(?!\d{1,5}(?:\/[\w-]*)?\?)([^\s"@]{1,256})@/gi,
+  /(?<!https?):\/\/[^\s/:@]*:(?!\d{1,5}(?:\/[\w-]*)?\?)([^\s"]{1,256})@/gi,
+  // Go's form for MySQL.
+  /:([^\s":]{1,256})@(?:tcp|unix)\(/gi,
+  /:([^\s"]{1,256})@(?:tcp|unix)\(/gi,
+];
 
 /** The values in one entry that may be credentials. Servers echo them in errors and logs. */
 export class Secrets {
@@ -66,8 +71,9 @@ export class Secrets {
   #addCommandLine(line: string): void {
     if (!/\s/.test(line)) return;
     const words = Array.from(line.matchAll(SHELL_WORD), ([all, double, single]) => double ?? single ?? all);
-    this.#addWords(words, true);
-    for (const word of words) this.#addCommandLine(word);
+    const asPassedOn = words.map((word) => word.replace(/\\(.)/g, "$1"));
+    for (const reading of [words, asPassedOn]) this.#addWords(reading, true);
+    for (const word of asPassedOn) this.#addCommandLine(word);
   }
 
   /** In a line, `name=value` is left to `#addParts`, which spares plain words. */
@@ -161,7 +167,8 @@ export class Secrets {
       // Git hosts take a token in place of the user's name.
       if ((web && !password) || KEY_LIKE.test(user)) this.#add(user);
     }
-    for (const [, inUrl, inDsn] of text.matchAll(LOOSE_PASSWORD)) this.#add(inUrl ?? inDsn ?? "");
+    for (const reading of LOOSE_PASSWORDS)
+      for (const [, password = ""] of text.matchAll(reading)) this.#add(password);
     for (const [address] of text.matchAll(/\b\w+:\/\/\S+/g)) {
       const url = URL.parse(address);
       if (!url?.host) continue;
@@ -181,7 +188,8 @@ function isEncodedKey(text: string): boolean {
 }
 
 function isKeyInPath(part: string): boolean {
-  return KEY_LIKE.test(part) || isEncodedKey(part) || /^\w+:[\w-]{20,}$/.test(part);
+  const pieces = /\d/.test(part) ? part.split(/[.:]/) : [part];
+  return pieces.some((piece) => KEY_LIKE.test(piece)) || isEncodedKey(part);
 }
 
 function isPlain(value: string): boolean {

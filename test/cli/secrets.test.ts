@@ -33,6 +33,14 @@ test.each([
   ["postgresql://app:p/ssW0rd1@db/x?user=a@b", "p/ssW0rd1"],
   ['bash -lc "(node a.js --api-key \\\n hunter2)"', "hunter2"],
   [`run --password "it's-secret"`, "it's-secret"],
+  ["app:Xy7kq2Lm:z@tcp(db:3306)/x", "Xy7kq2Lm:z"],
+  ["postgresql://app:7/kQ9zLmXw2@db/x", "7/kQ9zLmXw2"],
+  ["postgresql://app:p/ss@W0rd1xyz@db/x", "p/ss@W0rd1xyz"],
+  ["run --password ab\\$cdEf12", "ab$cdEf12"],
+  ["run --password ab\\$cdEf12", "ab\\$cdEf12"],
+  ["run --password two\\ words1", "two words1"],
+  ["https://h.example/mcp/sk.3f2a9c1d4e5b6a7f8091a2b3/sse", "sk.3f2a9c1d4e5b6a7f8091a2b3"],
+  ["https://h.example/3f2a9c1d-4e5b-6a7f-8091:fx/sse", "3f2a9c1d-4e5b-6a7f-8091:fx"],
 ])("the credential in %j is hidden", (arg, secret) => {
   expect(hide({ args: [arg] }, `bad ${secret}`)).toBe("bad [hidden]");
 });
