@@ -32,10 +32,12 @@ function schemaFault(schema: unknown): string | undefined {
   if (!isFields(schema)) {
     return "must be a TypeBox schema, a JSON Schema object or a zod schema, such as Type.Object({})";
   }
-  if (TYPEBOX_KIND in schema || isImported(schema)) return undefined;
+  if (isImported(schema)) return undefined;
   // Read as JSON Schema, a bare record of fields would accept anything.
   const isBareRecord =
-    Object.values(schema).every(isField) && Object.keys(schema).some((key) => !HOLDS_A_SCHEMA.test(key));
+    !(TYPEBOX_KIND in schema) &&
+    Object.values(schema).every(isField) &&
+    Object.keys(schema).some((key) => !HOLDS_A_SCHEMA.test(key));
   if (isBareRecord)
     return 'is a record of fields: wrap it in Type.Object(), z.object() or { type: "object", properties }';
   const zodKey = zodKeyIn(schema);

@@ -39,6 +39,7 @@ test.each([
   [{ parameters: { additionalInfo: z.string() } }, "parameters is a record of fields"],
   [{ parameters: { unit: { enum: ["c"] } } }, "parameters is a record of fields"],
   [{ parameters: { type: "object", properties: { id: z.string() } } }, 'parameters has the zod field "id"'],
+  [{ parameters: Type.Object({ id: z.string() }) }, 'parameters has the zod field "id"'],
   [{ requiresApproval: true }, "the tool has requiresApproval"],
   [{ parameters: { id: z.string() } }, "parameters is a record of fields"],
   [
