@@ -189,6 +189,20 @@ describe("a download", () => {
       latin1,
       "J\ufffd",
     ],
+    [
+      "that is declared as text, and labelled as bytes",
+      { content: { "text/csv": {} } },
+      { ...attachment, "content-type": "application/octet-stream" },
+      "a,é",
+      "a,é",
+    ],
+    [
+      "of a string whose schema has a stray keyword",
+      json({ type: "string", items: {} }),
+      { "content-type": "text/plain" },
+      "1.10",
+      "1.10",
+    ],
     ["of text that reads as JSON", anyJson, { ...attachment, "content-type": "text/plain" }, "1.10", "1.10"],
     [
       "of bytes that read as JSON",
@@ -227,6 +241,17 @@ test("an attachment of declared JSON is parsed, also beside a reply with no body
   expect(await toolFor(api, "get /x", { responses }).execute()).toEqual([1]);
 });
 
+test("a reply is read by what the document declares for its status", async () => {
+  const headers = { "content-disposition": "attachment", "content-type": "application/octet-stream" };
+  const responses = { 200: { content: { "application/octet-stream": {} } }, 202: json(integer) };
+  const resultAt = (status) => {
+    api.reply = () => new Response("12", { status, headers });
+    return toolFor(api, "get /x", { responses }).execute();
+  };
+  expect(await resultAt(200)).toEqual(Uint8Array.of(49, 50));
+  expect(await resultAt(202)).toBe(12);
+});
+
 test("a redirect to a sign-in page is an error, and one to another page is not", async () => {
   const page = "<!DOCTYPE html><title>Hello</title>";
   const postVia = (path, route = "/x") => {
@@ -236,7 +261,14 @@ test("a redirect to a sign-in page is an error, and one to another page is not",
         : new Response(page, { headers: { "content-type": "text/html" } });
     return toolFor(api, `post ${route}`).execute(route.includes("{") ? { login: "a" } : {});
   };
-  for (const path of ["/login", "/users/sign_in?next=x", "/Account/Login"])
+  for (const path of [
+    "/login",
+    "/users/sign_in?next=x",
+    "/Account/Login",
+    "/u/login/identifier",
+    "/login;jsessionid=1",
+    "/wp-login.php",
+  ])
     await expect(postVia(path)).rejects.toThrow("a sign-in page");
   await expect(postVia("/login", "/users/{login}/x")).rejects.toThrow("a sign-in page");
   for (const path of ["/orders/7", "/docs/configure-sso/"]) expect(await postVia(path)).toBe(page);

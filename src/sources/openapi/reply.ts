@@ -5,6 +5,7 @@ import type { Secrets } from "../secrets";
 import { cutShort, HttpError } from "./errors";
 import type { ExpectedReply } from "./expected-reply";
 import { essenceOf, replyKindOf } from "./media";
+import type { Meaning } from "./reply-meaning";
 import type { Endpoint } from "./request";
 import type { Reply } from "./send";
 
@@ -18,7 +19,7 @@ const MARKED_CHARSETS: Record<string, string> = { fffe: "utf-16le", feff: "utf-1
 const MAX_ERROR_BYTES = 2 ** 17;
 
 const WEB_PAGE = /^\s*<(!doctype html|html)/i;
-const SIGN_IN_PATH = /\/((log|sign)[-_]?(in|on)|sso|authorize)(\.\w+)?\/?$/i;
+const SIGN_IN_PATH = /\/(wp-)?((log|sign)[-_]?(in|on)|sso|authorize)([/;.]|$)/i;
 /** These operations end at a sign-in page when they work. */
 const SIGN_IN_OR_OUT = /\/((log|sign)[-_]?(in|on|out|off)|sso|authorize)\b/i;
 
@@ -65,8 +66,9 @@ export async function readReply(
     throw new Error(
       `${label} was redirected to a sign-in page. The host's credentials are missing or have expired.`,
     );
-  const value = bodyValueOf(bytes, contentType, response.headers, expected);
-  if (!(isPage && expected.meansOnlyJson && typeof value === "string" && WEB_PAGE.test(value))) return value;
+  const meaning = expected.meaningAt(response.status);
+  const value = bodyValueOf(bytes, contentType, response.headers, meaning);
+  if (!(isPage && meaning.meansOnlyJson && typeof value === "string" && WEB_PAGE.test(value))) return value;
   throw new Error(
     `${label} was answered with a web page, and not the JSON that its document declares. ` +
       "The API's address may be wrong, or its sign-in may have expired.",
@@ -77,7 +79,7 @@ function bodyValueOf(
   bytes: Uint8Array,
   contentType: string,
   headers: Headers,
-  { meansBytes, meansText, meansJson, meansTypedJson }: ExpectedReply,
+  { meansBytes, meansText, meansOnlyText, meansJson, meansTypedJson }: Meaning,
 ): unknown {
   const essence = essenceOf(contentType);
   if (isViewable(essence)) return image(bytes, essence);
@@ -85,7 +87,8 @@ function bodyValueOf(
     /^\s*attachment/i.test(headers.get("content-disposition") ?? "") && !meansTypedJson && !meansText;
   if (isFile && meansBytes) return bytes;
   const kind = replyKindOf(contentType);
-  const isLabelledText = kind === "bytes" ? claimsText(contentType) && isUtf8(bytes) : kind !== "multipart";
+  const mayBeText = claimsText(contentType) || (meansOnlyText && UNTOLD_TYPES.has(essence));
+  const isLabelledText = kind === "bytes" ? mayBeText && isUtf8(bytes) : kind !== "multipart";
   const isText = kind === "json" || (isLabelledText && !meansBytes);
   const mayBeJson = meansJson && !isFile && UNTOLD_TYPES.has(essence);
   if (!isText && !mayBeJson) return bytes;
