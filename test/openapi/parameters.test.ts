@@ -272,6 +272,10 @@ test("\\w in a pattern takes the letters of any script", async () => {
   await call("^\\w+$", "Jörg");
   expect(api.last.target).toBe("/x?name=J%C3%B6rg");
   await call("^[\\w-.]+$", "Jörg-東.a");
+  for (const pattern of ["^\\w+\\-\\w+$", "^[\\w\\s-.]+$", "^\\b[\\w-]+\\b$"]) {
+    await call(pattern, "é-é");
+    await expect(call(pattern, "a!")).rejects.toThrow("pattern");
+  }
   await expect(call("^\\w+$", "ö b")).rejects.toThrow("pattern ^\\w+$");
   await expect(call("^[a-z]+$", "jörg")).rejects.toThrow("pattern");
 });

@@ -29,11 +29,12 @@ export function withWideWords(pattern: RegExp): RegExp {
   const source = pattern.source.replace(ESCAPE_OR_CLASS, (part) =>
     part === "\\w" ? `[${WORD_CHARACTERS}]` : part.replace(/\\w-?|\\./gs, inClass),
   );
-  const wide = regExpOf(source);
+  // Where there is no such reading, text beyond ASCII is left to the server.
+  const wide = (/\\b/i.test(source) ? undefined : regExpOf(source)) ?? /\P{ASCII}/u;
   // A copy, so that signatures and errors still show the server's own spelling.
-  return wide
-    ? Object.assign(new RegExp(pattern), { test: (text: string) => pattern.test(text) || wide.test(text) })
-    : pattern;
+  return Object.assign(new RegExp(pattern), {
+    test: (text: string) => pattern.test(text) || wide.test(text),
+  });
 }
 
 /** Without the `u` flag, `\A`, `\p{Alnum}`, `[[:alnum:]]` and `{,3}` all compile, as plain characters. */
