@@ -151,6 +151,17 @@ describe("the schema that providers get", () => {
     [{ type: "OBJECT", required: true, properties: { a: { type: "int", description: null } } }, { a: "" }, 1],
     [{ type: "object", properties: [], required: ["a", null], anyOf: [], deprecated: "no" }, { a: 1 }, {}],
     [{ dependentRequired: { items: ["currency"] } }, { items: 1, currency: 1 }, { items: 1 }],
+    [{ dependencies: { a: { properties: { b: { type: "STRING" } } } } }, { a: 1, b: "" }, { a: 1, b: 1 }],
+    [
+      { properties: { additionalItems: string, b: { $ref: "#/properties/v/properties/additionalItems" } } },
+      { b: "" },
+      { b: 1 },
+    ],
+    [
+      { $ref: "#/properties/v/components/schemas/A", components: { schemas: { A: { items: [string] } } } },
+      ["", 1],
+      [1],
+    ],
     [{ type: "array", prefixItems: [string], unevaluatedItems: false }, ["a"], ["a", "b"]],
   ])("is valid 2020-12, and means the same: %j", (v, good, bad) => {
     const $schema = "http://json-schema.org/draft-07/schema#";

@@ -1,7 +1,7 @@
 import { DATA_KEYWORDS } from "../../tools/schema/references";
 import type { JsonSchema } from "../../tools/types";
 import { isFields } from "../../tools/values";
-import { inModernDialect } from "./modern-dialect";
+import { BY_NAME, inModernDialect } from "./modern-dialect";
 
 /** TypeBox and zod name these types, which are not JSON Schema's. */
 const JSON_FORMS = new Map<unknown, JsonSchema>([
@@ -12,9 +12,6 @@ const JSON_FORMS = new Map<unknown, JsonSchema>([
   ["undefined", { type: "null" }],
   ["void", { type: "null" }],
 ]);
-
-/** Under these, a key such as `default` is a name and not a keyword. */
-const BY_NAME = /^(properties|patternProperties|dependentSchemas|dependencies|\$defs|definitions)$/;
 
 /** A copy of a schema in the types and keywords of JSON Schema 2020-12. */
 export function asJson(schema: JsonSchema): JsonSchema {
@@ -33,7 +30,7 @@ export function mapSchemas(value: unknown, change: (schema: JsonSchema) => JsonS
   if (!isFields(value)) return value;
   return mapFields(change(value), (held, key) => {
     if (DATA_KEYWORDS.has(key)) return held;
-    if (BY_NAME.test(key) && isFields(held)) return mapFields(held, (one) => mapSchemas(one, change));
+    if (BY_NAME.includes(key) && isFields(held)) return mapFields(held, (one) => mapSchemas(one, change));
     return mapSchemas(held, change);
   });
 }

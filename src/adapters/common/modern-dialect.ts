@@ -12,14 +12,32 @@ import { isFields } from "../../tools/values";
 /** Gives a keyword's value in a valid form, or nothing if it has none. */
 type Mend = (held: unknown) => unknown;
 
+/** Under these, a key such as `default` is a name and not a keyword. */
+export const BY_NAME = [
+  "properties",
+  "patternProperties",
+  "dependentSchemas",
+  "dependencies",
+  "$defs",
+  "definitions",
+];
+/** A step of a pointer. One that goes by name comes with the name, which is then taken for no keyword. */
+const POINTER_STEP = new RegExp(
+  `/(?:(?:${[...BY_NAME, "schemas"].map(RegExp.escape).join("|")})/)?[^/]*`,
+  "g",
+);
+
 const subschema: Mend = (held) =>
   isFields(held) ? inModernDialect(held) : typeof held === "boolean" ? held : undefined;
 const list: Mend = (held) => listOf(held)?.map((one) => subschema(one) ?? {});
-const byName: Mend = (held) =>
-  isFields(held)
-    ? Object.fromEntries(Object.entries(held).map(([key, one]) => [key, subschema(one) ?? {}]))
-    : undefined;
 const names: Mend = (held) => (Array.isArray(held) ? namesOf(held) : undefined);
+const inEach =
+  (mend: Mend): Mend =>
+  (held) =>
+    isFields(held)
+      ? Object.fromEntries(Object.entries(held).map(([key, one]) => [key, mend(one) ?? {}]))
+      : undefined;
+const byName = inEach(subschema);
 const only =
   (fits: (held: unknown) => boolean): Mend =>
   (held) =>
@@ -27,9 +45,12 @@ const only =
 const each = (keywords: readonly string[], mend: Mend) => keywords.map((keyword) => [keyword, mend] as const);
 
 const MENDS = new Map<string, Mend>([
-  ...each(SINGLE_KEYWORDS, subschema),
+  ...each([...SINGLE_KEYWORDS, "contentSchema"], subschema),
   ...each(LIST_KEYWORDS, list),
-  ...each(["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"], byName),
+  ...each(BY_NAME, byName),
+  ["dependencies", inEach((held) => names(held) ?? subschema(held))],
+  // Servers made from an OpenAPI document keep their definitions here.
+  ["components", (held) => (isFields(held) ? { ...held, schemas: byName(held.schemas) } : held)],
   ...each(
     ["title", "description", "format", "pattern"],
     only((held) => typeof held === "string"),
@@ -57,11 +78,15 @@ export function inModernDialect({ $schema, additionalItems, ...given }: JsonSche
     ...Object.fromEntries(entries.filter(([, held]) => held !== undefined)),
     ...bounds,
   };
-  if (typeof schema.$ref === "string")
-    schema.$ref = schema.$ref
-      .replace(/\/items(?=\/\d+(\/|$))/g, "/prefixItems")
-      .replace(/\/additionalItems\b/g, "/items");
+  if (typeof schema.$ref === "string") schema.$ref = withModernSteps(schema.$ref);
   // OpenAI refuses an array with no `items`.
   if (kinds?.includes("array") && !("unevaluatedItems" in schema)) schema.items ??= {};
   return schema;
+}
+
+function withModernSteps(pointer: string): string {
+  return pointer.replace(POINTER_STEP, (step, at: number) => {
+    if (step === "/additionalItems") return "/items";
+    return /^\/items\/\d+(\/|$)/.test(pointer.slice(at)) ? "/prefixItems" : step;
+  });
 }
