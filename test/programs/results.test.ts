@@ -94,6 +94,11 @@ describe.each(backends)("%s", (backend) => {
     expect(log).toContain(`…[${3000 - log.length + 1} more lines]`);
   });
 
+  test("a line that the log cut says so, even where it alone would fit the reply", async () => {
+    const { log } = await replyTo("log('a'.repeat(5e4)); log('b'.repeat(1e5))");
+    expect(log.at(-1)).toContain("cut the rest from that line");
+  });
+
   test.each([
     ["'x'.repeat(1e6)", /cut the rest from that line/],
     ["Array.from({ length: 20000 }, (_, id) => ({ id }))", /cut 1\d{4} more items from that line/],

@@ -8,7 +8,7 @@ const MARKER_ROOM = 64;
 export function logWithin(log: readonly string[], room: number): readonly string[] {
   // A longer line is cut to this length at worst.
   const longest = leastItemRoom(room);
-  const lines = log.flatMap((line) => (line.length > room ? withEarlierCut(line) : line));
+  const lines = log.flatMap((line) => (line.length > longest ? withEarlierCut(line) : line));
   let left = room - MARKER_ROOM;
   let kept = 0;
   for (; kept < lines.length; kept++) {
