@@ -82,8 +82,7 @@ export function zodJsonSchema(
 
 /** zod writes an optional schema as it does a required one. */
 export function asResult(schema: StandardSchema, json: JsonSchema): JsonSchema {
-  const { optout, def } = Reflect.get(schema, "_zod") ?? {};
-  return optout === "optional" && def.type !== "catch" ? { ...json, [OR_UNDEFINED]: true } : json;
+  return Reflect.get(schema, "_zod")?.optout === "optional" ? { ...json, [OR_UNDEFINED]: true } : json;
 }
 
 /** zod hides whether a default is a function, so this goes by two of its values. */

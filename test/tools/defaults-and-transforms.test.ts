@@ -111,6 +111,9 @@ describe("defaults", () => {
         { branch: "main", size: 10 },
         { tag: "v1", size: 10 },
       ]);
+      expect(refusalOf(tool, { jobs: [{ tag: "v1", size: "5" }] }).match(/(?<=^- ).*/gm)).toEqual([
+        'input.jobs[0].size: expected integer, got string "5"',
+      ]);
     }
   });
 
@@ -193,6 +196,16 @@ describe("transforms", () => {
       Type.Object({ a }),
     );
     expect(toolOf(Type.Intersect(parts)).parse({ a: { price: 1 } })).toEqual({ a: [{ price: 100 }] });
+  });
+
+  test("run once on a field that another part of an intersection has copied since", () => {
+    const Priced = Type.Transform(Type.Object({ price: Type.Number() }))
+      .Decode((item) => ({ ...item, price: item.price * 100 }))
+      .Encode((item) => item);
+    const parts = [Priced, Type.Object({ tax: Cents }), Priced].map((a) => Type.Object({ a }));
+    expect(toolOf(Type.Intersect(parts)).parse({ a: { price: 1, tax: 2 } })).toEqual({
+      a: { price: 100, tax: 200 },
+    });
   });
 
   test("that throw are bad input", () => {

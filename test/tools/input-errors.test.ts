@@ -135,6 +135,22 @@ describe("a zod union with tags", () => {
     ]);
   });
 
+  test("gives both readings where a word may be another branch's tag", () => {
+    const outcome = z.union([
+      z.object({ ok: z.literal(true) }),
+      z.object({ ok: z.literal(false), error: z.string() }),
+    ]);
+    expect(problemsOf(outcome, { ok: false })).toEqual([
+      expect.stringContaining("expected true, unless the fault is in error"),
+    ]);
+    expect(problemsOf(outcome, {})).toEqual(["input.ok: expected true, or expected false (got nothing)"]);
+  });
+
+  test("goes by a tuple's tag", () => {
+    const pair = z.union([z.tuple([z.literal("a"), z.string()]), z.tuple([z.literal("b"), z.number()])]);
+    expect(pathsOf(pair, ["b", "s"])).toEqual(["input[1]"]);
+  });
+
   test("is followed down one branch of a deep tree", () => {
     const Tree = z.lazy(() =>
       z.union(["a", "b", "c", "d"].map((op) => z.object({ op: z.literal(op), args: z.array(Tree) }))),
@@ -165,4 +181,13 @@ test("eight problems are listed, and more are only mentioned", () => {
 test("an error stays short for a huge value or schema", () => {
   const tool = toolOf(object({ v: { enum: Array.from({ length: 5000 }, (_, index) => `value${index}`) } }));
   expect(refusalOf(tool, { v: "a".repeat(1e6) }).length).toBeLessThan(5000);
+});
+
+test("an enum picks a union's branch before its missing fields do", () => {
+  const branch = (kinds, required) => ({
+    properties: { kind: { enum: kinds }, y: { type: "string" } },
+    required,
+  });
+  const union = { anyOf: [branch(["a", "b"], ["kind"]), branch(["c", "d"], ["kind", "y"])] };
+  expect(problemsOf(union, { kind: "c" })).toEqual(["input.y: expected string (required), got nothing"]);
 });

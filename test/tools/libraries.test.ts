@@ -54,6 +54,9 @@ describe("zod 4", () => {
       returns: z.object({ id: z.string() }).nullish(),
     });
     expect(tool.tsSignature).toBe("(input: { ids: string[] }) => Promise<{ id: string } | null | undefined>");
+    expect(toolOf(z.object({}), { returns: z.string().optional().catch("x") }).tsSignature).toContain(
+      "Promise<string | undefined",
+    );
     expect(toolOf(z.object({}), { returns: z.set(z.string()).optional() }).tsSignature).toEndWith(
       "Promise<Set<string> | undefined>",
     );

@@ -16,18 +16,23 @@ export function closestBranch(branches: readonly SchemaNode[], value: unknown): 
         conjunctsOf(branch).every((part) => !part.values && allowsKindOf(part, value)) &&
         tagsOf(branch).every(takes),
     );
-  const complete = narrowed(fitting, (branch) =>
+  const complete = narrowed(byEnums(fitting, takes), (branch) =>
     neededKeysOf(branch).every((key) => Object.hasOwn(value, key)),
   );
-  // A field for which every branch has its own words tells them apart too.
-  const [first = new Set<string>(), ...others] = complete.map(enumeratedKeysOf);
+  // Fewer branches may have more fields in common.
+  const left = byEnums(complete, takes);
+  return left.length === 1 ? left[0] : undefined;
+}
+
+/** A field for which every branch has its own words tells them apart too. */
+function byEnums(branches: SchemaNode[], takes: (field: Field) => boolean): SchemaNode[] {
+  const [first = new Set<string>(), ...others] = branches.map(enumeratedKeysOf);
   const shared = [...first].filter((key) => others.every((keys) => keys.has(key)));
-  const tagged = shared.reduce(
+  return shared.reduce(
     (left, key) =>
       narrowed(left, (branch) => fieldsOf(branch).every((field) => field[0] !== key || takes(field))),
-    complete,
+    branches,
   );
-  return tagged.length === 1 ? tagged[0] : undefined;
 }
 
 /** The fields that have one possible value. */

@@ -64,6 +64,7 @@ export function decoderFor(root: SchemaNode): ((value: unknown) => unknown) | un
         path.pop();
         return next;
       });
+      if (made.has(value)) made.add(result);
       for (const part of partsFor(node, sent)) result = decode(part, result, sent);
       try {
         if (!node.decode) return result;

@@ -3,7 +3,7 @@ import { readSchema } from "../schema/read";
 import type { ApplyDefaults } from "../types";
 import { DecodeFailure, decoderFor } from "./decode";
 import { defaultsFor } from "./defaults";
-import type { Outcome } from "./outcome";
+import type { Outcome, Problem } from "./outcome";
 import { undefinedFieldsFor } from "./undefined-fields";
 import { testFor, withVerdicts } from "./validator";
 
@@ -15,18 +15,24 @@ export function parserFor(schema: object, applyDefaults: ApplyDefaults = "all"):
   const decode = decoderFor(root);
   const { drop, mustDropFirst } = undefinedFieldsFor(root, Boolean(withDefaults ?? decode));
 
-  const refusal = (input: unknown): Outcome => ({ problems: loadExplain().explain(root, input) });
+  const problemsOf = (input: unknown): readonly Problem[] => loadExplain().explain(root, input);
+  /** A default can add a fault as well as mend one, and the caller answers only for its own. */
+  const fewestProblems = (filled: unknown, sent: unknown): readonly Problem[] => {
+    const ofFilled = problemsOf(filled);
+    const ofSent = ofFilled.length > 1 ? problemsOf(sent) : ofFilled;
+    return ofSent.length < ofFilled.length ? ofSent : ofFilled;
+  };
   const attempt = (args: unknown, isDropped: boolean): Outcome => {
     let input = withDefaults ? withDefaults(args) : args;
     if (!isValid(input)) {
       // Looked for only now, so that valid input is walked once.
       const defined = isDropped ? args : drop(args);
       if (!Object.is(defined, args)) return attempt(defined, true);
-      if (!withDefaults || input === args) return refusal(input);
+      if (!withDefaults || input === args) return { problems: problemsOf(input) };
       input = withDefaults(args, true);
       if (!isValid(input)) {
         // A rule further out may be what the defaults broke.
-        if (!isValid(args)) return refusal(input);
+        if (!isValid(args)) return { problems: fewestProblems(input, args) };
         input = args;
       }
     }

@@ -20,7 +20,7 @@ export function withinUnion(issue: StandardIssue, holder: unknown): StandardIssu
   if (!branches) return [issue];
   const value = valueAt(holder, keysOf(issue));
   const isOnGivenField = ({ path: [key, deeper] = [] }: StandardIssue): boolean =>
-    typeof key === "string" && deeper === undefined && valueAt(value, [key]) !== undefined;
+    key !== undefined && deeper === undefined && valueAt(value, [key as PropertyKey]) !== undefined;
   const isWrongTag = (inner: StandardIssue): boolean => isLiteralWord(inner) && isOnGivenField(inner);
   const weightOf = (inner: StandardIssue): number =>
     isWrongTag(inner) ? WRONG_TAG : inner.code === "invalid_type" && isOnGivenField(inner) ? WRONG_TYPE : 1;
@@ -28,20 +28,27 @@ export function withinUnion(issue: StandardIssue, holder: unknown): StandardIssu
     branch.reduce((sum, inner) => sum + weightOf(inner), 0);
 
   const entered = branches.filter((branch) => branch.some(({ path }) => path?.length));
-  const [closest] = entered.toSorted((a, b) => distanceOf(a) - distanceOf(b));
+  const [closest, ...rivals] = entered.toSorted((a, b) => distanceOf(a) - distanceOf(b));
   if (!closest) return [anyOf(issue, branches.flat())];
 
-  /** A tag that no branch has is told of them all. */
-  const withAllTags = (inner: StandardIssue): StandardIssue => {
-    const tags = entered.map((branch) =>
-      branch.find((other) => isWrongTag(other) && other.path?.[0] === inner.path?.[0]),
+  /** A refused word may be the tag of another branch. The issues do not say whether that branch lists the field. */
+  const withOtherReadings = (inner: StandardIssue): StandardIssue => {
+    const isOnSameField = ({ path }: StandardIssue): boolean => path?.[0] === inner.path?.[0];
+    const refusals = entered.map((branch) => branch.find((other) => isChoice(other) && isOnSameField(other)));
+    if (rivals.length > 0 && refusals.every((refusal) => refusal !== undefined))
+      return anyOf(inner, refusals);
+    const taker = rivals.find((branch) => !branch.some(isOnSameField) && !branch.some(isWrongTag));
+    const fields = new Set(
+      taker?.slice(0, MAX_PROBLEMS).flatMap((other) => keysOf(other).slice(0, 1).map(String)),
     );
-    return tags.length > 1 && tags.every((tag) => tag !== undefined) ? anyOf(inner, tags) : inner;
+    return taker && isOnGivenField(inner)
+      ? { ...inner, message: `${inner.message}, unless the fault is in ${[...fields].join(" and ")}` }
+      : inner;
   };
   // Only the closest is followed: following all would take exponential time in a recursive union.
   return closest
     .slice(0, MAX_PROBLEMS + 1)
-    .flatMap((inner) => (isWrongTag(inner) ? withAllTags(inner) : withinUnion(inner, value)))
+    .flatMap((inner) => (isChoice(inner) ? withOtherReadings(inner) : withinUnion(inner, value)))
     .slice(0, MAX_PROBLEMS + 1)
     .map((inner) => ({ ...inner, path: [...keysOf(issue), ...keysOf(inner)] }));
 }
@@ -54,6 +61,10 @@ function branchesOf({ message, errors }: StandardIssue): StandardIssue[][] | und
     const inner = only && branch.length === 1 && !only.path?.length ? branchesOf(only) : undefined;
     return inner?.length ? inner : [branch];
   });
+}
+
+function isChoice({ values, path }: StandardIssue): boolean {
+  return Array.isArray(values) && path?.length === 1;
 }
 
 function isLiteralWord({ values }: StandardIssue): boolean {
