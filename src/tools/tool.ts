@@ -11,7 +11,7 @@ export function prepare(tool: Tool | undefined): boolean {
   return true;
 }
 
-const APPROVAL_SLIP = /^(needs?|requires?|ask)_?(ap+roval|confirm(ation)?)$|^approval_?required$/i;
+export const APPROVAL_SLIP = /^(needs?|requires?|ask)_?(ap+roval|confirm(ation)?)$|^approval_?required$/i;
 
 /** Ignored, a field such as `requiresApproval` would let the tool run unasked. */
 export function approvalSlipIn(tool: object): string | undefined {

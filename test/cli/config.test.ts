@@ -64,7 +64,13 @@ describe("a config reads like a clean one", () => {
     [{ toolWhitelist: [] }, 'toolWhitelist is not known, and is ignored. Put it in "codeMode".'],
     [{ disabledTools: [] }, "disabledTools is not known, and is ignored. Put it in a server's entry."],
   ])("with a warning for %j at the top, but none for another app's keys", async (slip, warning) => {
-    const { warnings } = await read({ servers: {}, theme: "dark", env: {}, proxy: { timeout: 1 }, ...slip });
+    const { warnings } = await read({
+      servers: {},
+      approvalMode: "auto",
+      env: {},
+      proxy: { timeout: 1 },
+      ...slip,
+    });
     expect(warnings).toEqual([`${join(cwd, "mcp.json")}: ${warning}`]);
   });
 
@@ -99,6 +105,13 @@ test.each([
   [{ servers: { a: { command: "x", env: { KEY: [] } } } }, ": servers.a.env.KEY must be a string"],
   [{ servers: { a: { command: "x", needApproval: true } } }, ": servers.a.needApproval is not known"],
   [{ servers: { a: entry }, needsApproval: true }, ": needsApproval is not known here"],
+  [{ servers: { a: entry }, needs_approval: true }, ": needs_approval is not known here"],
+  [{ mcp: { servers: { a: entry }, needsApproval: true } }, ": mcp.needsApproval is not known here"],
+  [{ mcp: { servers: { a: entry }, codeMode: {} } }, ": mcp.codeMode is not known here"],
+  [
+    { servers: { a: { ...entry, env: { needsApproval: true } } } },
+    ": servers.a.env.needsApproval is one level",
+  ],
   [{ servers: { a: entry }, mcpServers: { a: entry } }, ": servers.a has the same name as another server"],
   [{ servers: {}, codeMode: { timeOut: 1 } }, ": codeMode.timeOut is not known"],
   [{ servers: {}, codeMode: { memoryLimit: 0 } }, ": codeMode: memoryLimit must be"],

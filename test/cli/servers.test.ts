@@ -241,6 +241,17 @@ test("an OpenAPI document, from a file or a URL, is a namespace", async () => {
   expect(result).toEqual(Array(3).fill({ key: "k" }));
 });
 
+test("disabledTools takes a name as a program spells it too", async () => {
+  const ids = ["get-a", "get-b", "get-c", "get-d", "get-e"];
+  const paths = Object.fromEntries(ids.map((operationId) => [`/${operationId}`, { get: { operationId } }]));
+  const openapi = write({ openapi: "3.1.0", paths }, "spelt.json");
+  const disabledTools = ["get-a", "get_b", "my-api.get-c", "my_api.get_d"];
+  const api = { openapi, baseUrl: "http://127.0.0.1", disabledTools };
+  const { result, stderr } = await run({ "my-api": api }, "return Object.keys(my_api)");
+  expect(result).toEqual(["get_e", "get-e"]);
+  expect(stderr).not.toContain("disabledTools");
+});
+
 test("a document by URL is decoded by its charset, and one with no operations is reported", async () => {
   const item = { get: { operationId: "café" } };
   const document = (paths, charset) => Buffer.from(JSON.stringify({ openapi: "3.1.0", paths }), charset);

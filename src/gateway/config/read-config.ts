@@ -3,6 +3,7 @@ import type { Static, TObject } from "@sinclair/typebox";
 import { Errors, ValueErrorType } from "@sinclair/typebox/errors";
 import leven from "leven";
 import { resolveSettings } from "../../code-mode/settings";
+import { APPROVAL_SLIP } from "../../tools/tool";
 import { type Fields, isFields } from "../../tools/values";
 import { readText } from "../read-text";
 import { parseJsonc } from "./jsonc";
@@ -44,14 +45,10 @@ export async function readConfig(file: string, warn: (line: string) => void): Pr
   if (lists.every(([, list]) => list === undefined)) {
     throw new Error(`${file}: expected an object with "mcpServers" or "servers".`);
   }
-  if ("needsApproval" in (root as Fields)) {
-    throw new Error(`${file}: needsApproval is not known here. Put it in each server's entry.`);
-  }
-
-  for (const [key, value] of Object.entries(root as Fields)) {
-    const advice = adviceForTopLevel(key, value);
-    if (advice) warn(`${file}: ${key} is not known, and is ignored. ${advice}.`);
-  }
+  checkStrayKeys(root as Fields, `${file}: `, warn);
+  if (isFields(mcp)) checkStrayKeys(mcp, `${file}: mcp.`, warn);
+  if (isFields(mcp) && "codeMode" in mcp)
+    throw new Error(`${file}: mcp.codeMode is not known here. Put it at the top level.`);
 
   const sources = new Map<string, SourceConfig>();
   for (const [key, list = {}] of lists) {
@@ -69,6 +66,15 @@ export async function readConfig(file: string, warn: (line: string) => void): Pr
     sources: [...sources.values()],
     settings: checkedSettings(codeMode, `${file}: codeMode`),
   };
+}
+
+function checkStrayKeys(fields: Fields, prefix: string, warn: (line: string) => void): void {
+  for (const [key, value] of Object.entries(fields)) {
+    if (APPROVAL_SLIP.test(key))
+      throw new Error(`${prefix}${key} is not known here. Put "needsApproval" in each server's entry.`);
+    const advice = adviceForTopLevel(key, value);
+    if (advice) warn(`${prefix}${key} is not known, and is ignored. ${advice}.`);
+  }
 }
 
 /** The file may be another app's, so only a key that was plainly meant for the gateway gets any. */
@@ -98,6 +104,10 @@ function checkedEntry(value: unknown, place: string, warn: (line: string) => voi
   if (needed && needed !== kind)
     throw new Error(`${place}.type is "${entry.type}", which needs "${needed}".`);
 
+  for (const holder of ["env", "headers"] as const) {
+    if (entry[holder]?.needsApproval !== undefined)
+      throw new Error(`${place}.${holder}.needsApproval is one level too deep. Put it beside "${holder}".`);
+  }
   if (entry.envFile !== undefined && kind !== "command")
     warn(`${place}.envFile is ignored: it only sets the variables of a "command".`);
   for (const field of Object.keys(entry)) {

@@ -1,4 +1,5 @@
 import { Secrets } from "../../sources/secrets";
+import { catalogOf } from "../../tools/catalog";
 import type { SchemaTool } from "../../tools/types";
 import type { GatewayConfig, SourceConfig } from "../config/read-config";
 import { FIELD_FOR_TYPE } from "../config/schema";
@@ -77,13 +78,22 @@ async function open(source: SourceConfig, context: SourceContext): Promise<Tools
     entry.openapi === undefined
       ? await (await import("./mcp-source")).mcpSource(entry, context, started)
       : await (await import("./openapi-source")).openApiSource(entry, context);
-  for (const name of entry.disabledTools ?? []) {
-    if (!Object.hasOwn(tools, name))
-      log(`disabledTools names ${JSON.stringify(name)}, which is not one of its tools.`);
-    delete tools[name];
-  }
+  if (entry.disabledTools) disable(entry.disabledTools, source.name, tools, log);
   for (const tool of Object.values(tools)) hideSecretsInErrors(tool, secrets);
   return tools;
+}
+
+/** A user may copy a tool's name from the server or from a program, with or without its namespace. */
+function disable(names: string[], namespace: string, tools: Tools, log: (line: string) => void): void {
+  const entries = catalogOf({ [namespace]: tools });
+  // Later ones win, so the server's own spelling comes last.
+  const spellings = ["callee", "name", "identifier", "key"] as const;
+  const keys = new Map(spellings.flatMap((spelling) => entries.map((entry) => [entry[spelling], entry.key])));
+  for (const name of names) {
+    const key = keys.get(name);
+    if (key === undefined) log(`disabledTools names ${JSON.stringify(name)}, which is not one of its tools.`);
+    else delete tools[key];
+  }
 }
 
 function hideSecretsInErrors(tool: SchemaTool, secrets: Secrets): void {
