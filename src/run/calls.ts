@@ -9,7 +9,7 @@ import { ApprovalError, askLive, denied, isApprovalNeeded } from "./approvals";
 import { freezeInput, thawInput } from "./approved-input";
 import { Backlog } from "./backlog";
 import { rejectionOf } from "./errors";
-import { encodeResult } from "./result";
+import { encodeResult, resultRootOf } from "./result";
 import { type Shortcut, takeShortcut } from "./shortcuts";
 import type { Call, Trace } from "./trace";
 
@@ -160,7 +160,7 @@ export class Calls {
   #succeed(call: Call, value: unknown): void {
     const owner = this.#owner;
     if (owner.ended) return;
-    const root = `${call.entry.callee} ran, but its result`;
+    const root = resultRootOf(call.entry.callee);
     let shortcut: Shortcut | undefined;
     let text: string;
     try {

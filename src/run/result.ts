@@ -17,3 +17,8 @@ export function encodeResult(
   });
   return { text, images: images ?? [] };
 }
+
+/** How an error about a result starts. The model must not take it for a call that failed, and repeat it. */
+export function resultRootOf(callee: string): string {
+  return `${callee} ran, but its result`;
+}

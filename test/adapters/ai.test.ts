@@ -42,6 +42,14 @@ describe("the SDK's approval flow", () => {
   });
 });
 
+test("a search finds the SDK's own deferred tools beside the adapter's", async () => {
+  const own = (description) => tool({ description, inputSchema: z.object({}), deferLoading: true });
+  using model = modelWith([search("pay weather")]);
+  const tools = aiTools({ tool_search: new ToolSearch([payments().pay]) });
+  await generate(model, { tools: { ...tools, weather: own("The forecast."), mail: own("Sends mail.") } });
+  expect(model.requests.at(-1).shown).toEqual(["tool_search", "pay", "weather"]);
+});
+
 describe("fromAiTools", () => {
   const withTools = async (tools, options?) => sandbox({ tools: await fromAiTools(tools, options) });
 

@@ -30,6 +30,12 @@ describe("a direct call's answer", () => {
     expect(JSON.parse(cut).result).toContain("more characters");
   });
 
+  test("says that the tool ran, where only its result cannot be copied", async () => {
+    expect(await replyTo(() => ({ id: 1, save() {} }))).toContain(
+      "it ran, but its result.save is a function",
+    );
+  });
+
   test("gives an error's message, and nothing else that it holds", async () => {
     const text = await replyTo(() =>
       Promise.reject(Object.assign(new RangeError("boom"), { token: "secret" })),

@@ -1,6 +1,7 @@
 import { jsonSchema, type ModelMessage, type Tool, toolSearch, type UserModelMessage } from "ai";
 import type { ModelReply } from "../../code-mode/types";
 import { MAX_MATCHES } from "../../search/find";
+import { ToolSearch } from "../../search/tool-search";
 import { agentTools } from "../common/agent-tools";
 import { resumedAnswer } from "../common/answer";
 import type { AdapterOptions, AgentTool, Answer, ToolSources } from "../common/types";
@@ -13,10 +14,12 @@ export function aiTools<Context = unknown>(
   sources: ToolSources,
   options: AdapterOptions<Context> = {},
 ): AiTools<Context> {
+  const tools = agentTools(sources, options);
+  const ownNames = new Set(tools.map(({ name }) => name));
   return Object.fromEntries(
-    agentTools(sources, options).map((tool) => [
+    tools.map((tool) => [
       tool.name,
-      tool.role === "search" ? searchTool(tool) : callableTool(tool),
+      tool.role === "search" ? searchTool(tool, ownNames) : callableTool(tool),
     ]),
   ) as AiTools<Context>;
 }
@@ -27,10 +30,19 @@ export function resumedMessage(reply: ModelReply): UserModelMessage {
 }
 
 /** The SDK's own search with our ranking, so that it loads the matches and finds them again in the history. */
-function searchTool(tool: AgentTool): Tool {
+function searchTool(tool: AgentTool, ownNames: ReadonlySet<string>): Tool {
   return toolSearch({
     maxResults: MAX_MATCHES,
-    search: async ({ query }) => (await tool.call({ query }, {})).found ?? [],
+    async search({ query, tools }) {
+      const { found = [] } = await tool.call({ query }, {});
+      // The SDK's own deferred tools may stand beside ours, and have no other search.
+      const others = new ToolSearch(tools.filter(({ name }) => !ownNames.has(name)));
+      if (others.hasDeferred()) await others.execute({ query });
+      const theirs = others.promotedTools().map(({ name }) => name);
+      return found
+        .flatMap((name, rank) => [name, ...theirs.slice(rank, rank + 1)])
+        .concat(theirs.slice(found.length));
+    },
   });
 }
 

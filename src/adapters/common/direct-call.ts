@@ -3,7 +3,7 @@ import type { Attachment } from "../../code-mode/types";
 import { ApprovalError, askLive, isApprovalNeeded } from "../../run/approvals";
 import { freezeInput } from "../../run/approved-input";
 import { rejectionOf } from "../../run/errors";
-import { encodeResult } from "../../run/result";
+import { encodeResult, resultRootOf } from "../../run/result";
 import { untilAborted } from "../../run/until-aborted";
 import { ToolInputError } from "../../tools/input/outcome";
 import { loadJsonReader } from "../../tools/lazy";
@@ -68,6 +68,6 @@ function argumentsOf(tool: SchemaTool, json: unknown): unknown {
 }
 
 function withoutImages(value: unknown, callee: string): { result: unknown; attachments: Attachment[] } {
-  const { text, images } = encodeResult(value ?? null, callee, DEFAULT_LIMITS);
+  const { text, images } = encodeResult(value ?? null, resultRootOf(callee), DEFAULT_LIMITS);
   return { result: decode(text), attachments: [...images] };
 }
