@@ -202,7 +202,7 @@ export class Runner {
       store,
       limits.maxPausedMs,
       code,
-      session && { id: session.id, state: session.state },
+      session && { id: session.id, state: session.state, epoch: session.epoch },
     );
   }
 

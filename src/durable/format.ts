@@ -7,6 +7,8 @@ export interface SessionSnapshot {
   id: string;
   /** The encoded state that the run started with. */
   state: string;
+  /** Changes each time that the session expires and starts empty. Absent until it first does. */
+  epoch?: string | undefined;
 }
 
 /** Values are in the codec's text. Calls are numbered from 0, in the order of their events. */

@@ -2,16 +2,21 @@ import { decode, encode, type ValueLimits } from "../wire/codec";
 
 type State = Map<string, unknown>;
 
-/** Applies one run's changes to a state that another run has changed meanwhile, or names a key that both changed. */
+/**
+ * Applies one run's changes to a state that another run has changed meanwhile, or names a key that both changed.
+ * With `theyBeganEmpty`, a key that `theirs` lacks is not one that they deleted.
+ */
 export function mergeState(
   base: string,
   mine: string,
   theirs: string,
   limits: ValueLimits,
+  theyBeganEmpty: boolean,
 ): string | { conflict: string } {
   const [before, ours, other] = [base, mine, theirs].map(
     (text) => new Map(Object.entries(decode(text) as object)),
   ) as [State, State, State];
+  if (theyBeganEmpty) for (const [key, value] of before) other.getOrInsert(key, value);
   const textOf = (state: State, key: string): string | undefined =>
     state.has(key) ? encode(state.get(key), "state", limits) : undefined;
   const keys = [...new Set([...other.keys(), ...ours.keys(), ...before.keys()])];

@@ -26,6 +26,24 @@ function isPlainObject(encoded: string): boolean {
   return encoded[0] === "{" || Object.getPrototypeOf(decode(encoded) ?? 0) === Object.prototype;
 }
 
+/** A version is `write[/epoch] …savers`. */
+function partsOf(version = ""): { epoch: string | undefined; savers: string[] } {
+  const [write = "", ...savers] = version.split(" ");
+  return { epoch: write.split("/")[1], savers };
+}
+
+/** Whether `base` is from before an expiry. Its keys are then missing from `current`, though no run deleted them. */
+function hasExpiredSince(base: SessionSnapshot, current: OpenSession): boolean {
+  return current.expired || (current.epoch !== undefined && current.epoch !== base.epoch);
+}
+
+function versionAfter(current: OpenSession, base: SessionSnapshot, runId: string | undefined): string {
+  const write = crypto.randomUUID();
+  const epoch = !current.expired ? current.epoch : base.state === EMPTY ? write : base.epoch;
+  const savers = partsOf(current.version).savers.concat(runId ?? []);
+  return [epoch ? `${write}/${epoch}` : write, ...savers.slice(-MAX_SAVERS)].join(" ");
+}
+
 /** Loads and saves `state`. Within a process, one session's runs take turns. */
 export class Sessions {
   readonly #store: SessionStore;
@@ -74,6 +92,7 @@ export class Sessions {
     return {
       id,
       state: stored?.state ?? EMPTY,
+      epoch: partsOf(stored?.version).epoch,
       version: stored?.version,
       expiresAt: stored?.expiresAt,
       expired: stored !== undefined && !stored.state,
@@ -92,17 +111,17 @@ export class Sessions {
   ): Promise<RunError | undefined> {
     const expiresAt = Date.now() + this.#limits.maxSessionIdleMs;
     let current = "version" in base ? base : await this.open(base.id);
-    if (state === base.state && !current.expired) return this.#keepAlive(current, expiresAt);
+    if (state === base.state && !hasExpiredSince(base, current)) return this.#keepAlive(current, expiresAt);
     if (!isPlainObject(state))
       return runError("thrown", `${NOT_SAVED} it must stay a plain object. Write state.name = value.`);
     for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
-      const savers = current.version?.split(" ").slice(1) ?? [];
-      if (runId !== undefined && savers.includes(runId) && !current.expired) return undefined;
-      const version = [crypto.randomUUID(), ...savers.concat(runId ?? []).slice(-MAX_SAVERS)].join(" ");
+      if (runId !== undefined && partsOf(current.version).savers.includes(runId) && !current.expired)
+        return undefined;
       // A pause can outlast its session. The run then brings back the state that it holds.
       const unopposed = current.expired || current.state === base.state;
-      const merged = unopposed ? state : this.#merge(base.state, state, current.state);
+      const merged = unopposed ? state : this.#merge(base, state, current);
       if (typeof merged !== "string") return merged;
+      const version = versionAfter(current, base, runId);
       if (await this.#store.writeSession(base.id, current.version, merged, expiresAt, version))
         return undefined;
       current = await this.open(base.id);
@@ -120,10 +139,11 @@ export class Sessions {
       await this.#store.extendSession(session.id, expiresAt);
   }
 
-  #merge(base: string, mine: string, theirs: string): string | RunError {
+  #merge(base: SessionSnapshot, mine: string, current: OpenSession): string | RunError {
     const { maxStateChars, maxValueDepth } = this.#limits;
     try {
-      const merged = mergeState(base, mine, theirs, { maxValueChars: maxStateChars, maxValueDepth });
+      const limits = { maxValueChars: maxStateChars, maxValueDepth };
+      const merged = mergeState(base.state, mine, current.state, limits, hasExpiredSince(base, current));
       if (typeof merged === "string") return merged;
       return runError("busy", `${NOT_SAVED} state.${merged.conflict} was changed from elsewhere meanwhile.`);
     } catch (error) {

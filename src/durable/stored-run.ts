@@ -41,7 +41,8 @@ export async function openStoredRun(
     const entry = entryNamed(name);
     if (entry && fingerprintOf(entry.tool) === fingerprint) continue;
     const change = entry ? `the schema of ${name} has changed` : `the tool ${name} is gone`;
-    return refuse(`The run cannot be resumed: ${change} since it paused. No new call was made.`);
+    const message = `The run cannot be resumed: ${change} since it paused. No new call was made.`;
+    return { error: runError("input", message), toolCalls: callsThatRan(replay) };
   }
   const approvals = new Map([...replay.approvals.values()].map((approval) => [approval.id, approval]));
   for (const [id, decision] of Object.entries(decisions)) {

@@ -78,7 +78,11 @@ describe.each(backends)("replay on %s", (backend) => {
     const { tool } = host({ onEvent });
     const paused = await tool.run('log("a"); await look(1); log("b"); await pay(2); log("c"); return 1');
     const text = tool.reply(paused);
-    expect(JSON.parse(text)).toMatchObject({ ok: false, awaitingApproval: ["pay"] });
+    expect(JSON.parse(text)).toMatchObject({
+      ok: false,
+      awaitingApproval: ["pay"],
+      calls: [{ name: "look" }],
+    });
     expect(text).not.toMatch(new RegExp(`${paused.paused.runId}|${paused.paused.approvals[0].id}`));
     const { log, toolCalls } = await approveAll(tool, paused);
     expect([log, toolCalls.map(({ name }) => name)]).toEqual([
@@ -117,17 +121,16 @@ describe.each(backends)("replay on %s", (backend) => {
       }),
     });
     const paused = await host({ tools: ship({ id: Type.String(), title: Type.String() }) }).tool.run(
-      'await pay(1); return await ship({ id: "a", title: "b" })',
+      'await look(1); await pay(1); return await ship({ id: "a", title: "b" })',
     );
     for (const [tools, message] of [
       [ship({ id: Type.String(), title: Type.Number() }), "the schema of ship has changed"],
       [{}, "the tool ship is gone"],
     ]) {
       const { ran, tool } = host({ tools });
-      expect([(await approveAll(tool, paused)).error.message, ran]).toEqual([
-        expect.stringContaining(message),
-        [],
-      ]);
+      const refused = await approveAll(tool, paused);
+      expect([refused.error.message, ran]).toEqual([expect.stringContaining(message), []]);
+      expect(JSON.parse(tool.reply(refused)).calls).toEqual([{ name: "look", ok: true }]);
     }
     const reworded = {
       ...ship({ title: Type.String({ description: "A title." }), id: Type.String() }),

@@ -30,7 +30,7 @@ const NOTHING_RETURNED = "The program returned nothing. To see a value, end with
 const NO_VALUE = "The program returned nothing: it has no `return value`, or that value was undefined.";
 const CALLS_RAN = "The listed calls were already made: do not repeat one that changed something.";
 const PAUSED =
-  "The run is paused until a person approves the calls in awaitingApproval. " + "Do not run it again.";
+  "The run is paused until a person approves the calls in awaitingApproval. Do not run it again.";
 
 export function modelReply(result: RunResult, details: ReplyDetails): ModelReply {
   const reply = replyOf(result, details);
@@ -51,10 +51,11 @@ function replyOf(
     if (run.result !== undefined) reply.result = run.result;
     else if (run.ok) advice = NOTHING_RETURNED;
     if (run.error) reply.error = errorOf(run.error);
-    if (mayBeRetried && run.toolCalls.length > 0) {
-      reply.calls = listCalls(run.toolCalls, returned, maxChars / 4);
-      if (hasRunHandler) advice = advice ? `${NO_VALUE} ${CALLS_RAN}` : CALLS_RAN;
-    }
+  }
+  if (mayBeRetried && run.toolCalls.length > 0) {
+    reply.calls = listCalls(run.toolCalls, returned, maxChars / 4);
+    const lead = advice === NOTHING_RETURNED ? NO_VALUE : advice;
+    if (hasRunHandler) advice = lead ? `${lead} ${CALLS_RAN}` : CALLS_RAN;
   }
   if (run.log.length > 0) reply.log = run.log;
   if (advice || notes.length > 0) reply.note = (advice ? [advice, ...notes] : notes).join(" ");

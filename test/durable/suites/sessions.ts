@@ -197,4 +197,38 @@ export function sharedSessionSuite(db) {
     expect((await approveAll(tool, paused)).ok).toBe(true);
     expect(await resultOf(tool, "return state", session)).toEqual({ paid: ["paid 1"], rows: 3 });
   });
+
+  test.each([
+    ["return state.rows ?? 0", {}],
+    ["state.note = 1; state.rows = 4; return 1", { note: 1, rows: 4 }],
+  ])("also where the session has begun again meanwhile: %s", async (meanwhile, written) => {
+    const [tool, session] = [host(), newSession()];
+    for (const round of [1, 2]) {
+      await resultOf(tool, "state = { paid: [], rows: 3 }; return 1", session);
+      const paused = await tool.run("return state.paid.push(await pay(1))", session);
+      setSystemTime(Date.now() + 3 * round * DAY_MS);
+      await resultOf(tool, meanwhile, session);
+      expect((await approveAll(tool, paused)).ok).toBe(true);
+      expect(await resultOf(tool, "return state", session)).toEqual({
+        paid: ["paid 1"],
+        rows: 3,
+        ...written,
+      });
+    }
+  });
+
+  test.each(["run", "host"])(
+    "what a %s deleted during a pause stays deleted, also after an expiry",
+    async (who) => {
+      const [tool, session] = [host(), newSession()];
+      await resultOf(tool, "state.old = 1; return 1", session);
+      setSystemTime(Date.now() + 3 * DAY_MS);
+      await resultOf(tool, "state.secret = 1; return 1", session);
+      const paused = await tool.run("state.paid = await pay(1); return 1", session);
+      if (who === "host") await tool.deleteSession(session.session);
+      else await resultOf(tool, "return delete state.secret", session);
+      expect((await approveAll(tool, paused)).ok).toBe(true);
+      expect(await resultOf(tool, "return state", session)).toEqual({ paid: "paid 1" });
+    },
+  );
 }
