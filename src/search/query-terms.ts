@@ -1,7 +1,7 @@
-import type { Spellings } from "./spellings";
+import { MIN_TYPO_LENGTH, type Spellings } from "./spellings";
 import { synonymsOf } from "./synonyms";
 import type { Vocabulary } from "./vocabulary";
-import { isStopWord, MAX_WORD_LENGTH, wordsOf } from "./words";
+import { isStopWord, MAX_WORD_LENGTH, otherNumbersOf, wordsOf } from "./words";
 
 /** What a match is worth, beside 1 for the word itself. */
 const WEIGHTS = {
@@ -96,8 +96,15 @@ export class QueryReader {
     // In a sentence, a word that the tools use too is seldom cut short: `car` is not `card`.
     if (isKeyword || word.term === undefined) allow(this.#spellings.completionsOf(text), WEIGHTS.completion);
     allow(synonymsOf(text), WEIGHTS.synonym);
-    if (word.term === undefined) allow(this.#spellings.correctionsOf(text), WEIGHTS.correction);
+    if (word.term === undefined) allow(this.#correctionsOf(text), WEIGHTS.correction);
     allow(this.#spellings.shortFormsOf(text), WEIGHTS.shortForm);
     return word;
+  }
+
+  /** The tools may have the word only in the other number. */
+  #correctionsOf(text: string): string[] {
+    const corrections = this.#spellings.correctionsOf(text);
+    if (corrections.length > 0 || text.length < MIN_TYPO_LENGTH) return corrections;
+    return otherNumbersOf(text).flatMap((form) => this.#spellings.correctionsOf(form));
   }
 }

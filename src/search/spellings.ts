@@ -3,7 +3,7 @@ import { isStopWord, isUnspaced, MAX_WORD_LENGTH } from "./words";
 const MIN_PREFIX_LENGTH = 3;
 /** Shorter words of prose begin others by chance: `none` is not `nonexistent`. */
 const MIN_SHORT_FORM_LENGTH = 5;
-const MIN_TYPO_LENGTH = 4;
+export const MIN_TYPO_LENGTH = 4;
 
 interface SameLength {
   words: string[];

@@ -93,6 +93,14 @@ export function stemOf(word: string): string {
   return word.length > MAX_WORD_LENGTH || NON_ASCII.test(word) ? word : stem(word);
 }
 
+/** By its ending alone, the plural of a singular or the singular of a plural: the word may be misspelt. */
+export function otherNumbersOf(word: string): string[] {
+  if (word.endsWith("ies")) return [`${word.slice(0, -3)}y`, word.slice(0, -1)];
+  if (/(?:[sxz]|[cs]h)es$/.test(word)) return [word.slice(0, -2), word.slice(0, -1)];
+  if (/(?:[su]s|[xz]|[cs]h)$/.test(word)) return [`${word}es`];
+  return [word.endsWith("s") ? word.slice(0, -1) : `${word.replace(/(?<![aeiou])y$/, "ie")}s`];
+}
+
 function bigramsOf(run: string): string[] {
   const bigrams: string[] = [];
   let previous = "";

@@ -94,6 +94,16 @@ test("any one slip in a word still finds it", async () => {
   await fc.assert(holds, { seed: 6 });
 });
 
+test.each([
+  ["invoice", "invoices", "invoce", "invoces"],
+  ["branch", "branches", "brnch", "brnches"],
+  ["repository", "repositories", "repositry", "repositries"],
+  ["status", "statuses", "sttus", "sttuses"],
+])("a slip in %s finds it in the other number too", async (one, many, oneSlip, manySlip) => {
+  expect(await namesFor([tool("t", many)], oneSlip)).toEqual(["t"]);
+  expect(await namesFor([tool("t", one)], manySlip)).toEqual(["t"]);
+});
+
 test("a query's answer does not depend on earlier ones", async () => {
   const pool = [tool("a", "car"), tool("b", "card")];
   const sentence = "which car should one pick here";
