@@ -53,6 +53,10 @@ describe.each(Object.entries(sdks))("results through SDK %s", (_, sdk) => {
 
   test.each([
     ["alone", { content: [picture] }],
+    [
+      "as a resource",
+      { content: [{ type: "resource", resource: { uri: "file:///a", mimeType: "image/png", blob: PNG } }] },
+    ],
     ["beside text", { content: [...text("Look").content, picture] }],
     ["beside structured content", { content: [picture], structuredContent: { n: 1 } }],
     ["repeated in structured content", { content: [picture], structuredContent: { content: [picture] } }],

@@ -1,4 +1,4 @@
-import { image, ToolImage } from "../../tools/image";
+import { image, isViewable, ToolImage } from "../../tools/image";
 import { mayHoldLongInteger, parseJson } from "../json";
 
 interface Block {
@@ -7,7 +7,7 @@ interface Block {
   data?: string;
   mimeType?: string;
   uri?: string;
-  resource?: { uri?: string; text?: string };
+  resource?: { uri?: string; text?: string; blob?: string; mimeType?: string };
 }
 
 export interface McpResult {
@@ -57,12 +57,18 @@ function reasonOf(content: Block[], structured: unknown): string {
 
 function valueOfBlock(block: Block): unknown {
   if (block.type === "text") return valueOfText(block.text ?? "");
-  if (block.type !== "image") return block;
+  if (block.type === "image") return imageOf(block.data, block.mimeType) ?? block;
+  const { resource } = block;
+  const blob = isViewable(resource?.mimeType ?? "") && imageOf(resource?.blob, resource?.mimeType);
+  return blob ? { ...block, resource: { ...resource, blob } } : block;
+}
+
+function imageOf(data = "", mimeType = ""): ToolImage | undefined {
   try {
-    return image(block.data ?? "", block.mimeType ?? "");
+    return image(data, mimeType);
   } catch {
     // No model would take it as an image, but the call succeeded.
-    return block;
+    return undefined;
   }
 }
 
