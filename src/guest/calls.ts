@@ -13,7 +13,7 @@ import { decode } from "../wire/decoder";
 import type { Rest } from "../wire/messages";
 import { Op, type Rejection } from "../wire/messages";
 import { encodeArguments, markAsLimit, send } from "./bridge";
-import { type CallSite, failedCall } from "./outcome";
+import { type CallSite, failedCall, isCopying } from "./outcome";
 
 export type Stub = (...args: unknown[]) => Promise<unknown>;
 
@@ -36,6 +36,12 @@ export function numberCallsAnew(): void {
 export function stub(name: string, index: number, onlySite: number | null): Stub {
   const root = `${name}: arguments`;
   return (...args) => {
+    // Copying reads a getter more than once, and each read would be a call.
+    if (isCopying)
+      throw makeError(
+        "TypeError",
+        `A getter or toJSON in the result calls ${name}. Call it before you return.`,
+      );
     const site = onlySite ?? new RealError();
     try {
       // A getter among the arguments may make a call of its own.

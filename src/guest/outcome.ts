@@ -28,6 +28,8 @@ let phase: "running" | "returned" | "failed" = "running";
 let result: unknown;
 /** Set once the program has touched its session's state. */
 let state: { value: unknown } | undefined;
+/** Set while the result or the state is being copied out. */
+export let isCopying = false;
 let unsettled = 0;
 let settled: Map<unknown, { instead: unknown }> | undefined;
 let callSites: Map<unknown, CallSite> | undefined;
@@ -121,6 +123,7 @@ export function finish(): void {
     reportRejections();
     return;
   }
+  isCopying = true;
   try {
     const text = encode(result, "result", settleInResult);
     if (unsettled > 0) return;
@@ -131,6 +134,8 @@ export function finish(): void {
     send(Op.Returned, 0, text);
   } catch (error) {
     fail(error);
+  } finally {
+    isCopying = false;
   }
 }
 

@@ -1,5 +1,5 @@
 import type { RunError } from "../code-mode/types";
-import { startOf } from "../display/clip";
+import { clip } from "../display/clip";
 import { CodecError, encode, type ValueLimits } from "../wire/codec";
 import { encodeOrRefuse } from "../wire/encoder";
 import { lineAt, PROGRAM_FRAME } from "../wire/lines";
@@ -12,6 +12,8 @@ import type { Trace } from "./trace";
 const MAX_MESSAGE_CHARS = 16_384;
 const TOP_FRAME = /^(?: +at |[^@\n]*@).*/m;
 const NATIVE_FRAME = /\[native code\]|\((?:unknown|native)/;
+/** Bun ends the message of a failed import with the host's own files. */
+const IMPORTER = /\nRequire stack:.*| imported from .*/s;
 /** Other fields stay on the host: an HTTP client's error holds its credentials. */
 const FIELDS_THAT_CROSS = ["code", "status", "body"];
 const FIELD_OPTIONS = { root: "field", maxChars: 2 ** 20, maxDepth: 64, substitute: undefined };
@@ -73,7 +75,7 @@ export function errorOfFailure(failure: number, text: string, code: string, memo
   const error: RunError = {
     kind,
     name,
-    message: startOf(show(message, MAX_MESSAGE_CHARS), MAX_MESSAGE_CHARS),
+    message: clip(show(message, MAX_MESSAGE_CHARS), MAX_MESSAGE_CHARS),
   };
   if (Number.isInteger(line) && line > 0) error.line = line;
   return error;
@@ -85,7 +87,7 @@ export function rejectionOf(thrown: unknown): { message: string; text: string } 
   try {
     const { name, message, ...fields } = describe(thrown);
     rejection.name = name;
-    rejection.message = startOf(message, MAX_MESSAGE_CHARS);
+    rejection.message = clip(message, MAX_MESSAGE_CHARS);
     rejection.overLimit = thrown instanceof CodecError && thrown.overLimit;
     // Encoded one by one, so that a body which cannot cross does not take the status with it.
     for (const [key, value] of Object.entries(fields)) {
@@ -117,6 +119,6 @@ function describe(thrown: unknown): { name: string; message: string } {
   return {
     ...Object.fromEntries(fields),
     name: typeof name === "string" ? name : "Error",
-    message: messageWithReasons(source, message),
+    message: messageWithReasons(source, name === "ResolveMessage" ? message.replace(IMPORTER, "") : message),
   };
 }

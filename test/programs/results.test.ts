@@ -36,6 +36,9 @@ describe.each(backends)("%s", (backend) => {
     ["[1, 2].map(async (n) => ({ n: echo(n) }))", [{ n: 1 }, { n: 2 }]],
     ["new Map([['a', echo(1)]])", { Map: [["a", 1]] }],
     ["new Set([1])", { Set: [1] }],
+    ["Array(2)", ["[undefined]", "[undefined]"]],
+    ["Object.assign([1, 2], { next: 'c2' })", { Array: [1, 2], next: "c2" }],
+    ["'ab'.match(/(b)/)", ["b", "b"]],
     ["2n ** 64n", "18446744073709551616n"],
     ["[new Date(0), new Date(NaN)]", ["1970-01-01T00:00:00.000Z", "Invalid Date"]],
     ["new RangeError('x', { cause: 1 })", { name: "RangeError", message: "x", cause: 1 }],
@@ -53,6 +56,25 @@ describe.each(backends)("%s", (backend) => {
   ])("%s reaches the model", async (expression, result) => {
     expect(await replyTo(`return ${expression}`)).toEqual({ ok: true, result });
   });
+
+  test("a getter in the result makes no call, since it is read more than once", async () => {
+    const { error, toolCalls } = await tool.run("return { get rows() { return list() } }");
+    expect([error.message, toolCalls]).toEqual([expect.stringContaining("Call it before you return"), []]);
+  });
+
+  test("a message that is cut says so", async () => {
+    const loud = plain(() => Promise.reject(new Error("x".repeat(1e5))));
+    for (const code of ["throw new Error('x'.repeat(1e5))", "await loud()"])
+      expect((await make({ tools: { loud } }).run(code)).error.message).toEndWith("x…");
+  });
+
+  test.each([() => require("./absent"), () => import("./absent")])(
+    "a handler's failed import names no file of the host's: %p",
+    async (load) => {
+      const { error } = await make({ tools: { load: plain(load) } }).run("await load()");
+      expect(error.message).toBe("Cannot find module './absent'");
+    },
+  );
 
   test("an image in a large result has its placeholder's shape", async () => {
     const page = plain(() => ({ text: "x".repeat(5000), shot: image(PIXELS, "image/png") }));
