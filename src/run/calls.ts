@@ -2,7 +2,7 @@ import type { Limits } from "../code-mode/limits";
 import type { Approver } from "../code-mode/types";
 import type { Journal } from "../durable/journal";
 import { onlyArgument } from "../tools/input/only-argument";
-import { isSchemaTool } from "../tools/tool";
+import { checksEachRepeat, isSchemaTool } from "../tools/tool";
 import type { ToolCallContext } from "../tools/types";
 import { Op } from "../wire/messages";
 import { ApprovalError, askLive, denied, isApprovalNeeded } from "./approvals";
@@ -12,6 +12,7 @@ import { rejectionOf } from "./errors";
 import { encodeResult, resultRootOf } from "./result";
 import { type Shortcut, takeShortcut } from "./shortcuts";
 import type { Call, Trace } from "./trace";
+import { checkUnfolded } from "./unfolded";
 
 /** What the calls need of their run. */
 export interface CallsOwner {
@@ -72,6 +73,8 @@ export class Calls {
     this.#open++;
     const { tool, callee } = call.entry;
     try {
+      if (!call.isPlain)
+        checkUnfolded(call.input, callee, this.#owner.limits.maxValueChars, checksEachRepeat(tool));
       if (isSchemaTool(tool))
         call.input = tool.parse(onlyArgument(call.input as unknown[], tool, callee), callee);
     } catch (error) {

@@ -7,6 +7,8 @@ export interface Call {
   readonly id: number;
   readonly entry: CatalogEntry;
   readonly record: ToolCall;
+  /** Whether the arguments came as JSON, which has no holes and no shared parts. */
+  readonly isPlain: boolean;
   stage: "queued" | "approval" | "running" | "done";
   /** The arguments, and then what validation and approval make of them. */
   input: unknown;
@@ -65,6 +67,7 @@ export class Trace {
       id: this.calls.length,
       entry,
       record,
+      isPlain: encoded[0] !== "!",
       stage: "queued",
       input: args,
       startedAt: 0,

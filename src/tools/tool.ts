@@ -1,5 +1,12 @@
 import type { SchemaTool, Tool } from "./types";
 
+export const CHECKS_EACH_REPEAT = Symbol("checks each repeat");
+
+/** Whether validation goes through a shared part of the input each time that it meets it. */
+export function checksEachRepeat(tool: Tool): boolean {
+  return Reflect.get(tool, CHECKS_EACH_REPEAT)?.() === true;
+}
+
 export function isSchemaTool(tool: Tool): tool is SchemaTool {
   return "parse" in tool && typeof tool.parse === "function";
 }

@@ -44,11 +44,11 @@ export function ajvSchemaOf(root: SchemaNode, accepts: Accepts): Translation {
       if (hasOnly(target)) return true;
       if (isLeaf(target) || (ON_THE_SAME_VALUE.has(keyword) && mergeable-- > 0))
         return write(target, isTried);
-      const link = { passes: (value: unknown) => accepts(target, value) };
+      const link = { passes: (value: unknown) => accepts(target, value), givesUp: true };
       origins.set(link, { node: target, isLink: true, isTrial: isTried });
       return link;
     };
-    const schema = { ...assertionsOf(node), ...applicatorsOf(node, child) };
+    const schema = { ...assertionsOf(node), ...applicatorsOf(node, child), givesUp: true };
     origins.set(schema, { node, isLink: false, isTrial });
     return schema;
   };

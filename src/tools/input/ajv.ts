@@ -11,6 +11,19 @@ interface Compiled {
 
 const LENIENT_REG_EXP = Object.assign((source: string) => regExpOf(source) ?? /(?:)/, { code: "regExpOf" });
 
+const MAX_ERRORS = 1000;
+
+/** Stops at enough errors, or a long list would cost one for each item. Those of a trial may yet be taken back. */
+const GIVES_UP: KeywordDefinition = {
+  keyword: "givesUp",
+  code({ gen, it }) {
+    if (it.compositeRule) return;
+    gen.if(_`errors > ${MAX_ERRORS}`, () =>
+      gen.assign(_`${it.validateName}.errors`, _`vErrors`).return(false),
+    );
+  },
+};
+
 const compiled = new WeakMap<SchemaNode, Compiled>();
 
 export function ajvTestFor(node: SchemaNode, accepts: Accepts): Test {
@@ -48,7 +61,7 @@ function compile(node: SchemaNode, accepts: Accepts): Compiled {
       ownProperties: true,
       loopEnum: 0,
       code: { optimize: false, regExp: LENIENT_REG_EXP },
-      keywords: [passesKeyword()],
+      keywords: [passesKeyword(), GIVES_UP],
     });
     return { validate: ajv.compile(schema), origins };
   });

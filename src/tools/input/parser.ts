@@ -1,3 +1,4 @@
+import { nodesLeadingTo, subschemasOf } from "../schema/graph";
 import { type SchemaNode, withoutAliases } from "../schema/node";
 import { readSchema } from "../schema/read";
 import type { ApplyDefaults } from "../types";
@@ -49,6 +50,11 @@ export function parserFor(schema: object, applyDefaults: ApplyDefaults = "all"):
       return { problems: [{ path: [], message: "is nested too deeply, or contains itself" }] };
     }
   };
+}
+
+/** `uniqueItems` writes each item out in full, where every other keyword checks a shared part once. */
+export function comparesItems(schema: object): boolean {
+  return nodesLeadingTo(readSchema(schema), ({ uniqueItems }) => Boolean(uniqueItems), subschemasOf).size > 0;
 }
 
 /** Parameters that list properties are an object, even where the schema forgot to say so. */
