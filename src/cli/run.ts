@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline/promises";
 import type { Approver, RunResult, ToolCall } from "../code-mode/types";
 import { clip } from "../display/clip";
+import { showValue } from "../display/show";
 import { Sketcher } from "../display/sketch";
 import { truncate } from "../display/truncate";
 import { type GatewayConfig, readConfig } from "../gateway/config/read-config";
@@ -72,10 +73,7 @@ function terminalApprover(isInteractive: boolean): Approver {
 }
 
 function callLine({ name, args, durationMs, ok, error }: ToolCall): string {
-  const shown = args
-    .map((arg) => Bun.inspect(arg, { compact: true }))
-    .join(", ")
-    .replace(/\s*\n\s*/g, " ");
+  const shown = args.map((arg) => showValue(arg, MAX_SHOWN_ARGUMENTS)).join(", ");
   const line = `${durationMs.toFixed(1).padStart(8)} ms  ${ok ? "ok    " : "failed"}  ${name}(${clip(shown, MAX_SHOWN_ARGUMENTS)})`;
   return error === undefined ? line : `${line}: ${error.split("\n", 1)[0]}`;
 }

@@ -55,7 +55,7 @@ describe("run", () => {
     const program = write("\uFEFFconst { waiting } = await s.counts({ a: 1 });\r\nreturn waiting", "ok.js");
     const { code, stdout, stderr } = await cli(["run", program, "--config", config]);
     expect([code, stdout]).toEqual([0, '{"ok":true,"result":0}\n']);
-    expect(stderr).toMatch(/\d\.\d ms {2}ok +s\.counts\(\{ a: 1 \}\)\n1 call in /);
+    expect(stderr).toMatch(/\d\.\d ms {2}ok +s\.counts\(\{"a":1\}\)\n1 call in /);
   });
 
   test("a program that fails exits with 1, and its line is named", async () => {
