@@ -38,28 +38,11 @@ export function isPlainObject(value: object): value is Record<string, unknown> {
 /** An array that was used as a table, as in `by["paris"]` or `by[5001]`, is better shown by its keys. */
 export function isList(array: unknown[]): boolean {
   if (array.length === 0) return Object.keys(array).length === 0;
-  if (0 in array) return true;
-  const { length } = Object.keys(array);
-  return length === 0 || length * 2 > array.length;
-}
-
-/** Indices are listed first. The fields that `match` puts on its result are not the program's data. */
-function namedFieldsOf(array: unknown[]): [string, unknown][] {
-  if ("index" in array && "input" in array) return [];
-  const keys = Object.keys(array);
-  const named = keys.slice(keys.findLastIndex((key) => /^\d+$/.test(key)) + 1);
-  return named.map((key) => [key, Reflect.get(array, key)]);
-}
-
-function readableArray(array: unknown[]): Readable {
-  if (!isList(array)) return { ...(array as object) };
-  const items = new Items(array.length, array);
-  const named = namedFieldsOf(array);
-  return named.length === 0 ? items : { Array: items, ...Object.fromEntries(named) };
+  return 0 in array || Object.keys(array).length * 2 > array.length;
 }
 
 function readableObject(value: object): Readable {
-  if (Array.isArray(value)) return readableArray(value);
+  if (Array.isArray(value)) return isList(value) ? new Items(value.length, value) : { ...(value as object) };
   if (isPlainObject(value) || value instanceof Items) return value;
   if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
   if (value instanceof RegExp || value instanceof URL || value instanceof URLSearchParams)

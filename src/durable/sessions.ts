@@ -37,9 +37,9 @@ function hasExpiredSince(base: SessionSnapshot, current: OpenSession): boolean {
   return current.expired || (current.epoch !== undefined && current.epoch !== base.epoch);
 }
 
-function versionAfter(current: OpenSession, base: SessionSnapshot, runId: string | undefined): string {
+function versionAfter(current: OpenSession, runId: string | undefined): string {
   const write = crypto.randomUUID();
-  const epoch = !current.expired ? current.epoch : base.state === EMPTY ? write : base.epoch;
+  const epoch = current.expired ? write : current.epoch;
   const savers = partsOf(current.version).savers.concat(runId ?? []);
   return [epoch ? `${write}/${epoch}` : write, ...savers.slice(-MAX_SAVERS)].join(" ");
 }
@@ -111,7 +111,7 @@ export class Sessions {
   ): Promise<RunError | undefined> {
     const expiresAt = Date.now() + this.#limits.maxSessionIdleMs;
     let current = "version" in base ? base : await this.open(base.id);
-    if (state === base.state && !hasExpiredSince(base, current)) return this.#keepAlive(current, expiresAt);
+    if (state === base.state && !current.expired) return this.#keepAlive(current, expiresAt);
     if (!isPlainObject(state))
       return runError("thrown", `${NOT_SAVED} it must stay a plain object. Write state.name = value.`);
     for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
@@ -121,7 +121,7 @@ export class Sessions {
       const unopposed = current.expired || current.state === base.state;
       const merged = unopposed ? state : this.#merge(base, state, current);
       if (typeof merged !== "string") return merged;
-      const version = versionAfter(current, base, runId);
+      const version = versionAfter(current, runId);
       if (await this.#store.writeSession(base.id, current.version, merged, expiresAt, version))
         return undefined;
       current = await this.open(base.id);

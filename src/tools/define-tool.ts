@@ -4,7 +4,7 @@ import { type Outcome, ToolInputError } from "./input/outcome";
 import { parseStandard } from "./input/standard";
 import { loadParser, loadPrinter, once } from "./lazy";
 import { isStandardSchema, type StandardSchema, toJsonSchema } from "./standard-schema";
-import { asksApproval, CHECKS_EACH_REPEAT } from "./tool";
+import { asksApproval } from "./tool";
 import type { ApplyDefaults, ExecuteOptions, NeedsApproval, SchemaTool, ToolCallContext } from "./types";
 
 /** What a handler is given: the schema's type after defaults and transforms. */
@@ -81,11 +81,6 @@ export function defineTool(definition: ToolDefinition<object, object, unknown>):
 
   const tool: SchemaTool = {
     ...fields,
-    ...{
-      [CHECKS_EACH_REPEAT]: once(
-        () => isStandardSchema(parameters) || loadParser().comparesItems(parameters),
-      ),
-    },
     get parameters() {
       return inputSchema();
     },

@@ -217,8 +217,21 @@ export function sharedSessionSuite(db) {
     }
   });
 
+  test("two pauses over one expiry both bring back their keys, and one that only reads brings none", async () => {
+    const [tool, session] = [host(), newSession()];
+    await resultOf(tool, "state.a = state.draft = 1; return 1", session);
+    const reading = await tool.run("return [state.draft, await pay(1)]", session);
+    await resultOf(tool, "return delete state.draft", session);
+    const first = await tool.run("state.first = await pay(1); return 1", session);
+    await resultOf(tool, "state.b = []; return 1", session);
+    const second = await tool.run("return state.b.push(await pay(2))", session);
+    setSystemTime(Date.now() + 3 * DAY_MS);
+    for (const paused of [first, second, reading]) expect((await approveAll(tool, paused)).ok).toBe(true);
+    expect(await resultOf(tool, "return state", session)).toEqual({ a: 1, first: "paid 1", b: ["paid 2"] });
+  });
+
   test.each(["run", "host"])(
-    "what a %s deleted during a pause stays deleted, also after an expiry",
+    "what a %s deleted during a pause stays deleted, also in a session that once expired",
     async (who) => {
       const [tool, session] = [host(), newSession()];
       await resultOf(tool, "state.old = 1; return 1", session);
