@@ -36,12 +36,11 @@ function searchTool(tool: AgentTool, ownNames: ReadonlySet<string>): Tool {
     async search({ query, tools }) {
       const { found = [] } = await tool.call({ query }, {});
       // The SDK's own deferred tools may stand beside ours, and have no other search.
-      const others = new ToolSearch(tools.filter(({ name }) => !ownNames.has(name)));
-      if (others.hasDeferred()) await others.execute({ query });
-      const theirs = others.promotedTools().map(({ name }) => name);
-      return found
-        .flatMap((name, rank) => [name, ...theirs.slice(rank, rank + 1)])
-        .concat(theirs.slice(found.length));
+      const rivals = tools.filter(({ name }) => !ownNames.has(name) || found.includes(name));
+      if (rivals.every(({ name }) => ownNames.has(name))) return found;
+      const together = new ToolSearch(rivals);
+      await together.execute({ query });
+      return [...together.promotedTools().map(({ name }) => name), ...found];
     },
   });
 }
