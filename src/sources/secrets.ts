@@ -73,7 +73,7 @@ export class Secrets {
     const words = Array.from(line.matchAll(SHELL_WORD), ([all, double, single]) => double ?? single ?? all);
     const asPassedOn = words.map((word) => word.replace(/\\(.)/g, "$1"));
     for (const reading of [words, asPassedOn]) this.#addWords(reading, true);
-    for (const word of asPassedOn) this.#addCommandLine(word);
+    for (const word of new Set([...words, ...asPassedOn])) if (word !== line) this.#addCommandLine(word);
   }
 
   /** In a line, `name=value` is left to `#addParts`, which spares plain words. */
@@ -188,7 +188,7 @@ function isEncodedKey(text: string): boolean {
 }
 
 function isKeyInPath(part: string): boolean {
-  const pieces = /\d/.test(part) ? part.split(/[.:]/) : [part];
+  const pieces = part.split(RANDOM_RUN.test(part) ? /[.:]/ : ":");
   return pieces.some((piece) => KEY_LIKE.test(piece)) || isEncodedKey(part);
 }
 

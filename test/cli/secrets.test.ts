@@ -38,6 +38,7 @@ test.each([
   ["postgresql://app:p/ss@W0rd1xyz@db/x", "p/ss@W0rd1xyz"],
   ["run --password ab\\$cdEf12", "ab$cdEf12"],
   ["run --password ab\\$cdEf12", "ab\\$cdEf12"],
+  [`bash -lc "run --password 'ab\\cdEf12'"`, "ab\\cdEf12"],
   ["run --password two\\ words1", "two words1"],
   ["https://h.example/mcp/sk.3f2a9c1d4e5b6a7f8091a2b3/sse", "sk.3f2a9c1d4e5b6a7f8091a2b3"],
   ["https://h.example/3f2a9c1d-4e5b-6a7f-8091:fx/sse", "3f2a9c1d-4e5b-6a7f-8091:fx"],
@@ -59,6 +60,7 @@ test.each([
 test.each([
   "postgres://localhost:5432/mydb?user=me@c.io",
   "serve --no-auth /home/me/projects",
+  "https://h.example/twilio_conversations_v1.json",
   "https://h.example/CustomerApiV2.openapi.json",
 ])("%j holds no credential", (arg) => {
   expect(hide({ args: [arg] }, arg)).toBe(arg);
