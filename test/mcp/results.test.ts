@@ -5,6 +5,7 @@ import { fixture, PNG, resources, SLOW, sdks } from "./support";
 
 const text = (...texts) => ({ content: texts.map((text) => ({ type: "text", text })) });
 const picture = { type: "image", data: PNG, mimeType: "image/png" };
+const file = { type: "resource", resource: { uri: "file:///a", mimeType: "image/png", blob: PNG } };
 const link = { type: "resource_link", uri: "file:///a", name: "a" };
 const embedded = { type: "resource", resource: { uri: "file:///log", text: "disk full" } };
 
@@ -53,10 +54,9 @@ describe.each(Object.entries(sdks))("results through SDK %s", (_, sdk) => {
 
   test.each([
     ["alone", { content: [picture] }],
-    [
-      "as a resource",
-      { content: [{ type: "resource", resource: { uri: "file:///a", mimeType: "image/png", blob: PNG } }] },
-    ],
+    ["as a resource", { content: [file] }],
+    ["as a resource beside structured content", { content: [file], structuredContent: { n: 1 } }],
+    ["as a resource in structured content", { content: [file], structuredContent: { content: [file] } }],
     ["beside text", { content: [...text("Look").content, picture] }],
     ["beside structured content", { content: [picture], structuredContent: { n: 1 } }],
     ["repeated in structured content", { content: [picture], structuredContent: { content: [picture] } }],

@@ -1,4 +1,4 @@
-import { image, isViewable, ToolImage } from "../../tools/image";
+import { image, isViewable, type ToolImage } from "../../tools/image";
 import { mayHoldLongInteger, parseJson } from "../json";
 
 interface Block {
@@ -57,15 +57,14 @@ function reasonOf(content: Block[], structured: unknown): string {
 
 function valueOfBlock(block: Block): unknown {
   if (block.type === "text") return valueOfText(block.text ?? "");
-  if (block.type === "image") return imageOf(block.data, block.mimeType) ?? block;
-  const { resource } = block;
-  const blob = isViewable(resource?.mimeType ?? "") && imageOf(resource?.blob, resource?.mimeType);
-  return blob ? { ...block, resource: { ...resource, blob } } : block;
+  const blob = imageIn(block);
+  return blob && block.resource ? { ...block, resource: { ...block.resource, blob } } : (blob ?? block);
 }
 
-function imageOf(data = "", mimeType = ""): ToolImage | undefined {
+function imageIn({ type, data, mimeType, resource }: Block): ToolImage | undefined {
+  if (type !== "image" && !isViewable(resource?.mimeType ?? "")) return undefined;
   try {
-    return image(data, mimeType);
+    return image(data ?? resource?.blob ?? "", mimeType ?? resource?.mimeType ?? "");
   } catch {
     // No model would take it as an image, but the call succeeded.
     return undefined;
@@ -86,13 +85,13 @@ function valueOfText(text: string): unknown {
 function withImages(structured: unknown, content: Block[]): unknown {
   const images = new Map<unknown, ToolImage>();
   for (const block of content) {
-    const value = block.type === "image" && valueOfBlock(block);
-    if (value instanceof ToolImage) images.set(block.data, value);
+    const found = imageIn(block);
+    if (found) images.set(block.data ?? block.resource?.blob, found);
   }
   if (images.size === 0) return structured;
   const unplaced = new Set(images.values());
-  const value = JSON.parse(JSON.stringify(structured), (_key, part) => {
-    const found = part?.type === "image" ? images.get(part.data) : undefined;
+  const value = JSON.parse(JSON.stringify(structured), (key, part) => {
+    const found = images.get(part?.type === "image" ? part.data : key === "blob" && part);
     if (found) unplaced.delete(found);
     return found ?? part;
   });
