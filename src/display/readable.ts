@@ -1,5 +1,9 @@
 import { tagOf } from "../tools/values";
 
+const SPARE_HOLES = 16;
+/** Past this, decimal digits take long to work out. */
+const MAX_DECIMAL = 1n << 65_536n;
+
 /** A run of values that need not all be read. */
 export class Items {
   readonly count: number;
@@ -22,12 +26,17 @@ export function readable(value: unknown): Readable {
     case "number":
       return Number.isFinite(value) ? value : String(value);
     case "bigint":
-      return `${value}n`;
+      return bigIntText(value);
     case "object":
       return value && readableObject(value);
     default:
       return `[${typeof value}]`;
   }
+}
+
+export function bigIntText(value: bigint): string {
+  const size = value < 0n ? -value : value;
+  return size < MAX_DECIMAL ? `${value}n` : `${value < 0n ? "-" : ""}0x${size.toString(16)}n`;
 }
 
 export function isPlainObject(value: object): value is Record<string, unknown> {
@@ -36,13 +45,25 @@ export function isPlainObject(value: object): value is Record<string, unknown> {
 }
 
 /** An array that was used as a table, as in `by["paris"]` or `by[5001]`, is better shown by its keys. */
-export function isList(array: unknown[]): boolean {
+function isList(array: unknown[]): boolean {
   if (array.length === 0) return Object.keys(array).length === 0;
-  return 0 in array || Object.keys(array).length * 2 > array.length;
+  if (0 in array) return true;
+  const { length } = Object.keys(array);
+  return length === 0 || length * 2 > array.length;
+}
+
+/** Ends where holes far outnumber items: a few characters can stand for billions of them. */
+function* itemsOf(array: unknown[]): Iterable<unknown> {
+  for (let index = 0, spare = SPARE_HOLES; index < array.length; index++) {
+    spare += index in array ? 1 : -1;
+    if (spare < 0) return;
+    yield array[index];
+  }
 }
 
 function readableObject(value: object): Readable {
-  if (Array.isArray(value)) return isList(value) ? new Items(value.length, value) : { ...(value as object) };
+  if (Array.isArray(value))
+    return isList(value) ? new Items(value.length, itemsOf(value)) : { ...(value as object) };
   if (isPlainObject(value) || value instanceof Items) return value;
   if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
   if (value instanceof RegExp || value instanceof URL || value instanceof URLSearchParams)

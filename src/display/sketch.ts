@@ -28,6 +28,9 @@ export const MIN_ITEM = 200;
 /** In characters. Counts, flags and cursors are this small, and are kept before anything else. */
 const SMALL_FIELD = 100;
 
+/** Once this many times the cap in values have been read, lists are read only as far as the least room shows. */
+const EFFORT = 8;
+
 const NO_PARTS: readonly Part[] = [];
 
 /** Reads each object once, however often it is shared, so the cost is at most linear. */
@@ -37,6 +40,7 @@ export class Sketcher {
   /** The objects being read, each with the length of its path. */
   readonly #open = new Map<unknown, number>();
   readonly #path: (string | number)[] = [];
+  #valuesRead = 0;
 
   constructor(cap: number) {
     this.#cap = cap;
@@ -59,6 +63,7 @@ export class Sketcher {
   }
 
   #read(value: unknown): Sketch {
+    this.#valuesRead++;
     const form = readable(value);
     if (typeof form === "string") {
       return this.#make("string", form.length > this.#cap ? undefined : JSON.stringify(form), form);
@@ -71,7 +76,7 @@ export class Sketcher {
     const parts: Part[] = [];
     let shown = 0;
     for (const item of values) {
-      if (shown > this.#cap) break;
+      if (shown > (this.#valuesRead > EFFORT * this.#cap ? MIN_ITEM : this.#cap)) break;
       const value = this.#child(parts.length, item);
       parts.push({ label: "", value });
       shown += Math.min(value.size, MIN_ITEM) + 1;

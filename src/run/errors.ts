@@ -10,7 +10,7 @@ import { runError } from "./run-error";
 import type { Trace } from "./trace";
 
 const MAX_MESSAGE_CHARS = 16_384;
-const TOP_FRAME = /^(?: +at |[^@\n]*@).*/m;
+const TOP_FRAME = /^(?: +at |.*?@).*/m;
 const NATIVE_FRAME = /\[native code\]|\((?:unknown|native)/;
 /** Bun ends the message of a failed import with the host's own files. */
 const IMPORTER = /\nRequire stack:.*| imported from .*/s;

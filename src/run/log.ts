@@ -1,4 +1,5 @@
 import { clip, startOf } from "../display/clip";
+import { bigIntText } from "../display/readable";
 import { decode } from "../wire/codec";
 import { messageWithReasons } from "../wire/reasons";
 
@@ -15,14 +16,21 @@ export function decodeLines(text: string): unknown[] {
 export function show(value: unknown, maxChars: number): string {
   if (typeof value === "string") return value;
   if (typeof value !== "object" || value === null)
-    return typeof value === "bigint" ? `${value}n` : String(value);
+    return typeof value === "bigint" ? bigIntText(value) : String(value);
   if (value instanceof Error) return `${value.name}: ${messageWithReasons(value, value.message)}`;
   return (require("../display/show") as typeof import("../display/show")).showValue(value, maxChars);
 }
 
 /** One line from the values of a `log` call, with the first as its format. */
 function lineOf(values: unknown[], maxChars: number): string {
-  const next = (): string => show(values.shift(), maxChars);
+  let shownChars = 0;
+  const next = (): string => {
+    const value = values.shift();
+    // What follows a full line is cut off, and need not be written. A format may lose half of its length to marks.
+    const text = shownChars > 3 * maxChars ? "" : show(value, maxChars);
+    shownChars += text.length;
+    return text;
+  };
   const fill = (mark: string): string => {
     if (mark === "%%") return "%";
     // `%c` is common in URLs and SQL, and takes only a style.
