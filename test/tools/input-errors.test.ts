@@ -146,6 +146,14 @@ describe("a zod union with tags", () => {
     expect(problemsOf(outcome, {})).toEqual(["input.ok: expected true, or expected false (got nothing)"]);
   });
 
+  test("offers no word of a branch with another tag", () => {
+    const media = (type, formats) => z.object({ type: z.literal(type), format: z.enum(formats) });
+    const union = z.union([media("image", ["png", "jpg"]), media("audio", ["mp3", "wav"])]);
+    expect(problemsOf(union, { type: "image", format: "gif" })).toEqual([
+      'input.format: Invalid option: expected one of "png"|"jpg" (got string "gif")',
+    ]);
+  });
+
   test("goes by a tuple's tag", () => {
     const pair = z.union([z.tuple([z.literal("a"), z.string()]), z.tuple([z.literal("b"), z.number()])]);
     expect(pathsOf(pair, ["b", "s"])).toEqual(["input[1]"]);

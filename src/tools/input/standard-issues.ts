@@ -28,16 +28,18 @@ export function withinUnion(issue: StandardIssue, holder: unknown): StandardIssu
     branch.reduce((sum, inner) => sum + weightOf(inner), 0);
 
   const entered = branches.filter((branch) => branch.some(({ path }) => path?.length));
-  const [closest, ...rivals] = entered.toSorted((a, b) => distanceOf(a) - distanceOf(b));
+  const [closest] = entered.toSorted((a, b) => distanceOf(a) - distanceOf(b));
   if (!closest) return [anyOf(issue, branches.flat())];
 
   /** A refused word may be the tag of another branch. The issues do not say whether that branch lists the field. */
   const withOtherReadings = (inner: StandardIssue): StandardIssue => {
     const isOnSameField = ({ path }: StandardIssue): boolean => path?.[0] === inner.path?.[0];
-    const refusals = entered.map((branch) => branch.find((other) => isChoice(other) && isOnSameField(other)));
-    if (rivals.length > 0 && refusals.every((refusal) => refusal !== undefined))
-      return anyOf(inner, refusals);
-    const taker = rivals.find((branch) => !branch.some(isOnSameField) && !branch.some(isWrongTag));
+    const open = entered.filter(
+      (branch) => branch === closest || !branch.some((other) => isWrongTag(other) && !isOnSameField(other)),
+    );
+    const refusals = open.map((branch) => branch.find((other) => isChoice(other) && isOnSameField(other)));
+    if (open.length > 1 && refusals.every((refusal) => refusal !== undefined)) return anyOf(inner, refusals);
+    const taker = open.find((branch) => !branch.some(isOnSameField));
     const fields = new Set(
       taker?.slice(0, MAX_PROBLEMS).flatMap((other) => keysOf(other).slice(0, 1).map(String)),
     );
