@@ -10,6 +10,8 @@ export interface Carrier {
 
 /** As deep as a program's values go by default, and well within the stack of whatever writes them. */
 const MAX_DEPTH = 512;
+/** Writing decimal digits takes quadratic time. */
+const MAX_INTEGER_BITS = 16_384;
 /** Room for the other fields beside a body of the greatest size. */
 const SPARE_BYTES = 2 ** 16;
 
@@ -70,6 +72,8 @@ export function checkSendable(input: unknown, { maxBytes, extraTypes }: Carrier)
         throw refusal(depth, `is of type ${type}`, INSTEAD.get(type) ?? "a plain object, an array or text");
       }
       if (value instanceof Uint8Array) spend(value.length);
+      if (typeof value === "bigint" && BigInt.asIntN(MAX_INTEGER_BITS, value) !== value)
+        throw refusal(depth, `has over ${MAX_INTEGER_BITS} bits`, "it as text");
     }
   }
 

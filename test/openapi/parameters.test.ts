@@ -279,3 +279,20 @@ test("\\w in a pattern takes the letters of any script", async () => {
   await expect(call("^\\w+$", "ö b")).rejects.toThrow("pattern ^\\w+$");
   await expect(call("^[a-z]+$", "jörg")).rejects.toThrow("pattern");
 });
+
+test("a deep object's name may have 1,024 characters, and no more", async () => {
+  const parameters = [param("query", "f", { style: "deepObject", schema: { type: "object" } })];
+  const call = (length) =>
+    toolFor(api, "get /x", { parameters }).execute({ f: { ["k".repeat(length - 3)]: 1 } });
+  await call(1024);
+  expect(api.last.target).toEndWith("k%5D=1");
+  await expect(call(1025)).rejects.toThrow("over the limit of 1024 characters");
+});
+
+test("an integer may have 16,384 bits, and no more", async () => {
+  const call = (n) =>
+    toolFor(api, "get /x", { parameters: [param("query", "n", { schema: {} })] }).execute({ n });
+  await call(2n ** 16383n - 1n);
+  expect(api.last.target).toBe(`/x?n=${2n ** 16383n - 1n}`);
+  await expect(call(2n ** 16383n)).rejects.toThrow("has over 16384 bits");
+});

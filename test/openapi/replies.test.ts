@@ -254,12 +254,12 @@ test("a reply is read by what the document declares for its status", async () =>
 
 test("a redirect to a sign-in page is an error, and one to another page is not", async () => {
   const page = "<!DOCTYPE html><title>Hello</title>";
-  const postVia = (path, route = "/x") => {
+  const postVia = (path, route = "/x", operation = {}) => {
     api.reply = ({ url }) =>
       url.endsWith("/x")
         ? Response.redirect(path, 302)
         : new Response(page, { headers: { "content-type": "text/html" } });
-    return toolFor(api, `post ${route}`).execute(route.includes("{") ? { login: "a" } : {});
+    return toolFor(api, `post ${route}`, operation).execute(route.includes("{") ? { login: "a" } : {});
   };
   for (const path of [
     "/login",
@@ -272,5 +272,8 @@ test("a redirect to a sign-in page is an error, and one to another page is not",
     await expect(postVia(path)).rejects.toThrow("a sign-in page");
   await expect(postVia("/login", "/users/{login}/x")).rejects.toThrow("a sign-in page");
   for (const path of ["/orders/7", "/docs/configure-sso/"]) expect(await postVia(path)).toBe(page);
+  const givesPage = { responses: { 200: { content: { "text/html": {} } } } };
+  expect(await postVia("/docs/sso/setup", "/x", givesPage)).toBe(page);
+  await expect(postVia("/u/login/", "/x", givesPage)).rejects.toThrow("a sign-in page");
   expect(await postVia("/login", "/logout/x")).toBe(page);
 });

@@ -62,17 +62,22 @@ export async function readReply(
   }
   if (bytes.length === 0) return null;
   const isPage = essenceOf(contentType) === "text/html";
-  if (isPage && movedTo && SIGN_IN_PATH.test(movedTo.pathname) && !SIGN_IN_OR_OUT.test(path))
+  const meaning = expected.meaningAt(response.status);
+  if (isPage && movedTo && isSignInPage(movedTo, meaning) && !SIGN_IN_OR_OUT.test(path))
     throw new Error(
       `${label} was redirected to a sign-in page. The host's credentials are missing or have expired.`,
     );
-  const meaning = expected.meaningAt(response.status);
   const value = bodyValueOf(bytes, contentType, response.headers, meaning);
   if (!(isPage && meaning.meansOnlyJson && typeof value === "string" && WEB_PAGE.test(value))) return value;
   throw new Error(
     `${label} was answered with a web page, and not the JSON that its document declares. ` +
       "The API's address may be wrong, or its sign-in may have expired.",
   );
+}
+
+/** An operation that declares a page may lead to one about signing in, such as `/docs/sso/setup`. */
+function isSignInPage({ pathname }: URL, { meansText }: Meaning): boolean {
+  return SIGN_IN_PATH.test(meansText ? (/\/[^/]*\/?$/.exec(pathname)?.[0] ?? "") : pathname);
 }
 
 function bodyValueOf(

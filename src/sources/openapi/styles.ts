@@ -1,3 +1,4 @@
+import { clip } from "../../display/clip";
 import { type Fields, isFields } from "../../tools/values";
 import { stringifyJson } from "../json";
 import { isOn } from "./document";
@@ -13,6 +14,7 @@ export interface Serialization {
 export type Pair = [name: string, value: string];
 type Encode = (text: string) => string;
 
+const MAX_NAME_CHARS = 1024;
 const DELIMITERS: Record<string, string> = { spaceDelimited: " ", pipeDelimited: "|" };
 
 export function serializationOf(name: string, fields: Fields, defaultStyle: string): Serialization {
@@ -103,6 +105,9 @@ function itemsOf(value: unknown, explode: boolean, encode: Encode): string[] {
 
 /** The specification stops at one level. Deeper ones are written as servers read them: `a[b][0]=1`. */
 function flattened(name: string, value: unknown): [string, unknown][] {
+  // Each value repeats all the keys above it.
+  if (name.length > MAX_NAME_CHARS)
+    throw new RangeError(`The name ${clip(name, 40)} is over the limit of ${MAX_NAME_CHARS} characters.`);
   if (!isRecord(value) && !Array.isArray(value)) return [[name, value]];
   return entriesOf(value).flatMap(([key, item]) => flattened(`${name}[${key}]`, item));
 }
