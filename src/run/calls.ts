@@ -2,7 +2,8 @@ import type { Limits } from "../code-mode/limits";
 import type { Approver } from "../code-mode/types";
 import type { Journal } from "../durable/journal";
 import { onlyArgument } from "../tools/input/only-argument";
-import { checksEachRepeat, isSchemaTool } from "../tools/tool";
+import { once } from "../tools/lazy";
+import { isSchemaTool } from "../tools/tool";
 import type { ToolCallContext } from "../tools/types";
 import { Op } from "../wire/messages";
 import { ApprovalError, askLive, denied, isApprovalNeeded } from "./approvals";
@@ -12,7 +13,6 @@ import { rejectionOf } from "./errors";
 import { encodeResult, resultRootOf } from "./result";
 import { type Shortcut, takeShortcut } from "./shortcuts";
 import type { Call, Trace } from "./trace";
-import { checkUnfolded } from "./unfolded";
 
 /** What the calls need of their run. */
 export interface CallsOwner {
@@ -32,6 +32,8 @@ export interface CallsOwner {
   /** For work that may block the thread while it waits for a person, as `confirm` does. */
   offTheClock<Value>(work: () => Value): Value;
 }
+
+const loadUnfolded = once(() => require("./unfolded") as typeof import("./unfolded"));
 
 const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
@@ -73,8 +75,7 @@ export class Calls {
     this.#open++;
     const { tool, callee } = call.entry;
     try {
-      if (!call.isPlain)
-        checkUnfolded(call.input, callee, this.#owner.limits.maxValueChars, checksEachRepeat(tool));
+      if (call.mayUnfold && !this.#keepUnfolded(call)) return;
       if (isSchemaTool(tool))
         call.input = tool.parse(onlyArgument(call.input as unknown[], tool, callee), callee);
     } catch (error) {
@@ -91,6 +92,14 @@ export class Calls {
 
   startQueued(): void {
     this.#backlog.resume();
+  }
+
+  /** False if that ended the run. */
+  #keepUnfolded({ input, entry: { tool, callee } }: Call): boolean {
+    const owner = this.#owner;
+    return owner.keep(
+      loadUnfolded().unfoldedChars(input as unknown[], tool, callee, owner.limits.maxValueChars),
+    );
   }
 
   #start(call: Call): void {

@@ -1,14 +1,14 @@
 import type { Attachment, RunEvent, ToolCall } from "../code-mode/types";
 import type { CatalogEntry } from "../tools/types";
-import { decode } from "../wire/codec";
+import { decode, mayUnfold } from "../wire/codec";
 import { UNKNOWN_OUTCOME } from "./run-error";
 
 export interface Call {
   readonly id: number;
   readonly entry: CatalogEntry;
   readonly record: ToolCall;
-  /** Whether the arguments came as JSON, which has no holes and no shared parts. */
-  readonly isPlain: boolean;
+  /** Whether the arguments may have holes or shared parts. */
+  readonly mayUnfold: boolean;
   stage: "queued" | "approval" | "running" | "done";
   /** The arguments, and then what validation and approval make of them. */
   input: unknown;
@@ -67,7 +67,7 @@ export class Trace {
       id: this.calls.length,
       entry,
       record,
-      isPlain: encoded[0] !== "!",
+      mayUnfold: mayUnfold(encoded),
       stage: "queued",
       input: args,
       startedAt: 0,

@@ -1,59 +1,95 @@
+// Arguments can be short as text, yet hold up a host that goes through them: `new Array(1e9)`, or a list that
+// holds one long list many times. This measures what they unfold to, in time that grows only with their text.
+import { rewriteChildren } from "../tools/input/rewrite";
+import type { SchemaNode } from "../tools/schema/node";
+import { readSchema } from "../tools/schema/read";
+import { isSchemaTool, READS_REPEATS } from "../tools/tool";
+import type { Tool } from "../tools/types";
 import { isObject } from "../tools/values";
 import { CodecError } from "../wire/codec";
 
-/** A value that is written out takes about this many characters. */
-const CHARS_PER_VALUE = 8;
-/** A validator follows a cycle as far as its schema is deep. A recursive one soon overflows the stack. */
-const SCHEMA_DEPTH = 7;
+/** What a hole or a repeated value counts as, beside its own text: a value costs more to check than to read. */
+const VALUE_CHARS = 16;
+/** Stands for a reader that goes into every part. */
+const EVERY_PART: SchemaNode = {};
 
-/**
- * Throws for arguments that are short as text, but would hold up the host once it goes through them:
- * `new Array(1e9)` and, with `countsRepeats`, a list that holds one long list many times.
- */
-export function checkUnfolded(
-  args: unknown,
-  callee: string,
-  maxValueChars: number,
-  countsRepeats: boolean,
-): void {
-  const limit = Math.floor(maxValueChars / CHARS_PER_VALUE);
-  const seen = new Set<object>();
-  const holders: object[] = [];
-  let count = 0;
+type Member = [key: unknown, value: unknown, node: SchemaNode];
 
-  function spend(values: number, what: string, advice: string): void {
-    count += values;
-    if (count <= limit) return;
-    const message = `${callee}: arguments have more than the limit of ${limit} ${what}. ${advice}`;
+/** How many characters `args` stand for beyond their text. Throws past `maxChars`. */
+export function unfoldedChars(args: unknown[], tool: Tool, callee: string, maxChars: number): number {
+  const check = (chars: number, fault: string): number => {
+    if (chars <= maxChars) return chars;
+    const message = `${callee}: arguments unfold to more than the limit of ${maxChars} characters. ${fault}`;
     throw new CodecError({ message, overLimit: true });
-  }
-
-  function visit(value: object): void {
-    const isRepeat = seen.size === seen.add(value).size;
-    if (isRepeat && (!countsRepeats || (holders.length >= SCHEMA_DEPTH && holders.includes(value)))) return;
-    const members = membersOf(value);
-    if (isRepeat)
-      spend(
-        members.reduce(withWeightOf, 0),
-        "values in parts that they hold more than once",
-        "Pass only what the tool needs.",
-      );
-    if (Array.isArray(value) && value.length > members.length)
-      spend(value.length - members.length, "holes in arrays", "For a table by id, use an object.");
-    holders.push(value);
-    for (const member of members) if (isObject(member)) visit(member);
-    holders.pop();
-  }
-
-  if (isObject(args)) visit(args);
+  };
+  const holes = check(holesIn(args) * VALUE_CHARS, "An array has holes: for a table by id, use an object.");
+  return check(
+    holes + repeatsFor(tool, args),
+    "They hold one part many times: pass only what the tool needs.",
+  );
 }
 
-function membersOf(value: object): unknown[] {
-  if (value instanceof Map) return [...value.keys(), ...value.values()];
-  if (value instanceof Set) return [...value];
-  return ArrayBuffer.isView(value) || value instanceof String ? [] : Object.values(value);
+function holesIn(root: object): number {
+  let holes = 0;
+  const parts = new Set([root]);
+  for (const part of parts) {
+    const members = membersOf(part);
+    if (Array.isArray(part)) holes += Math.max(part.length - members.length, 0);
+    for (const [, value] of members) if (isObject(value)) parts.add(value);
+  }
+  return holes;
 }
 
-function withWeightOf(sum: number, member: unknown): number {
-  return sum + (typeof member === "string" ? Math.ceil((member.length + 1) / CHARS_PER_VALUE) : 1);
+function repeatsFor(tool: Tool, args: unknown[]): number {
+  const reach: unknown = Reflect.get(tool, READS_REPEATS);
+  // An approver is shown all of the input.
+  if (reach === "all" || tool.needsApproval) return repeatsIn(args, EVERY_PART);
+  return reach === "schema" && isSchemaTool(tool) ? repeatsIn(args[0], readSchema(tool.parameters)) : 0;
+}
+
+function repeatsIn(root: unknown, rootNode: SchemaNode): number {
+  const sizes = new Map<SchemaNode, Map<object, number>>();
+  let readOnce = 0;
+
+  const sizeOf = (value: unknown, node: SchemaNode): number => {
+    if (!isObject(value)) return 0;
+    const known = sizes.getOrInsertComputed(node, () => new Map());
+    return known.getOrInsertComputed(value, () => {
+      // Ends a cycle.
+      known.set(value, 0);
+      let [own, inner] = [value instanceof ArrayBuffer ? value.byteLength : 0, 0];
+      for (const [key, member, child] of membersUnder(node, value)) {
+        own += VALUE_CHARS + lengthOf(key) + lengthOf(member);
+        inner += sizeOf(member, child);
+      }
+      readOnce += own;
+      const parts = [node.allOf, node.anyOf, node.oneOf].flatMap((list) => list ?? []);
+      return parts.reduce((most, part) => Math.max(most, sizeOf(value, part)), own + inner);
+    });
+  };
+  return Math.max(sizeOf(root, rootNode) - readOnce, 0);
+}
+
+function membersUnder(node: SchemaNode, value: object): Member[] {
+  if (node === EVERY_PART || node.about?.collection) return membersOf(value);
+  const members: Member[] = [];
+  rewriteChildren(node, value, (child, held, key) => {
+    members.push([key, held, child]);
+    return held;
+  });
+  return members;
+}
+
+function membersOf(value: object): Member[] {
+  const unnamed = (values: Iterable<unknown>) => Array.from(values, (one): Member => [0, one, EVERY_PART]);
+  if (Array.isArray(value)) return unnamed(Object.values(value));
+  if (value instanceof Map) return unnamed([...value.keys(), ...value.values()]);
+  if (value instanceof Set) return unnamed(value);
+  if (ArrayBuffer.isView(value)) return unnamed([value.buffer]);
+  if (value instanceof String || value instanceof RegExp) return unnamed([String(value)]);
+  return Object.getOwnPropertyNames(value).map((key) => [key, Reflect.get(value, key), EVERY_PART]);
+}
+
+function lengthOf(value: unknown): number {
+  return typeof value === "string" ? value.length : typeof value === "bigint" ? value.toString(16).length : 0;
 }

@@ -4,7 +4,7 @@ import { type Outcome, ToolInputError } from "./input/outcome";
 import { parseStandard } from "./input/standard";
 import { loadParser, loadPrinter, once } from "./lazy";
 import { isStandardSchema, type StandardSchema, toJsonSchema } from "./standard-schema";
-import { asksApproval } from "./tool";
+import { asksApproval, READS_REPEATS } from "./tool";
 import type { ApplyDefaults, ExecuteOptions, NeedsApproval, SchemaTool, ToolCallContext } from "./types";
 
 /** What a handler is given: the schema's type after defaults and transforms. */
@@ -81,6 +81,7 @@ export function defineTool(definition: ToolDefinition<object, object, unknown>):
 
   const tool: SchemaTool = {
     ...fields,
+    ...(isStandardSchema(parameters) && { [READS_REPEATS]: "schema" }),
     get parameters() {
       return inputSchema();
     },

@@ -1,11 +1,10 @@
 import type { SchemaTool, Tool } from "./types";
 
-export const CHECKS_EACH_REPEAT = Symbol("checks each repeat");
-
-/** Whether validation goes through a shared part of the input each time that it meets it. */
-export function checksEachRepeat(tool: Tool): boolean {
-  return Reflect.get(tool, CHECKS_EACH_REPEAT)?.() === true;
-}
+/**
+ * Marks a tool that reads a shared part of its input each time that it meets it, which our own validators do not:
+ * as far as its "schema" goes, for a library such as zod, or in "all" of it, to send it to a server.
+ */
+export const READS_REPEATS = Symbol("reads repeats");
 
 export function isSchemaTool(tool: Tool): tool is SchemaTool {
   return "parse" in tool && typeof tool.parse === "function";

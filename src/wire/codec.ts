@@ -26,3 +26,8 @@ export function encode(value: unknown, root: string, limits: ValueLimits, substi
   if (typeof text === "string") return text;
   throw new CodecError(text);
 }
+
+/** False if the value has no holes and no shared parts. An isolate that lies could spell their tags with escapes. */
+export function mayUnfold(encoded: string): boolean {
+  return encoded[0] === "!" && /"(?:sparse|ref)"|\\u00[67]/.test(encoded);
+}

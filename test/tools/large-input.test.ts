@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { Type } from "@sinclair/typebox";
 import { z } from "zod";
+import { openApiTools } from "../../src/sources/openapi";
 import { errorsOf } from "../../src/tools/input/ajv";
 import { accepts } from "../../src/tools/input/validator";
 import { readSchema } from "../../src/tools/schema/read";
@@ -11,43 +12,77 @@ import { refusalOf, toolOf } from "./support";
 describe.each(backends)("arguments that are larger than their text, on %s", (backend) => {
   const make = sandboxes(backend);
   const handler = () => 1;
+  const requestBody = { content: { "application/json": {} } };
   const tools = {
     any: plain(handler),
     typeBox: toolOf(Type.Array(Type.Array(Type.Array(Type.Number()))), { handler }),
-    unique: toolOf(Type.Array(Type.String(), { uniqueItems: true }), { handler }),
+    asks: plain(handler, { needsApproval: true }),
+    api: openApiTools(
+      { openapi: "3.1.0", paths: { "/a": { post: { operationId: "a", requestBody } } } },
+      { baseUrl: "http://127.0.0.1", fetch: async () => Response.json(1) },
+    ).a,
+    byId: toolOf(z.object({ id: z.number() }), { handler }),
+    unique: toolOf(Type.Array(Type.Unknown(), { uniqueItems: true }), { handler }),
     zod: toolOf(z.array(z.array(z.array(z.number()))), { handler }),
   };
   const tool = make({ tools });
-  const narrow = make({ tools, limits: { maxValueChars: 800 } });
   const cube = "Array(1000).fill(Array(1000).fill(Array(1000).fill(0)))";
 
   test.each([
     ["holes", (n) => `return any([Array(50), new Set([Array(${n - 50})])])`],
     ["repeats", (n) => `const row = Array(${n}).fill(0); return zod([[row, row]])`],
   ])("%s pass up to the limit, and no further", async (_, program) => {
+    const narrow = make({ tools, limits: { maxValueChars: 1600 } });
     const { error } = await narrow.run(program(101));
-    expect(error).toMatchObject({ kind: "limit", message: expect.stringContaining("limit of 100 ") });
+    expect(error).toMatchObject({ kind: "limit", message: expect.stringContaining("limit of 1600 ") });
     expect(await kindOf(narrow, program(100))).toBe("ok");
   });
 
+  test("many calls add up", async () => {
+    const { error, toolCalls } = await tool.run("for (;;) await any(Array(1e6))");
+    expect([error.message, toolCalls.length]).toEqual([expect.stringContaining("add up"), 5]);
+  });
+
   test.each([
-    ["any(Array(4e9))", "holes in arrays"],
-    ["typeBox(Array(4e9))", "holes in arrays"],
-    [`unique(${cube})`, "more than once"],
-    [`zod(${cube})`, "more than once"],
-    ["zod(Array(1000).fill([['x'.repeat(1e6)]]))", "more than once"],
-    ["((all) => zod(all.fill(all)))(Array(1000))", "more than once"],
+    ["any(Array(4e9))", "has holes"],
+    ["typeBox(Array(4e9))", "has holes"],
+    [`zod(${cube})`, "many times"],
+    ["zod(Array(1000).fill([['x'.repeat(1e6)]]))", "many times"],
+    ["((all) => zod(all.fill(all)))(Array(1000))", "many times"],
+    [`api({ body: ${cube} })`, "many times"],
+    ["asks(Array(1000).fill({ ['k'.repeat(1e5)]: 1 }))", "many times"],
+    [
+      "((bytes) => asks(Array.from({ length: 1000 }, () => new Uint8Array(bytes))))(new ArrayBuffer(1e5))",
+      "many times",
+    ],
   ])("%s is refused", async (call, reason) => {
     const { name, message } = await resultOf(tool, `return ${call}.catch((error) => error)`);
     expect([name, message]).toEqual(["LimitError", expect.stringContaining(reason)]);
   });
 
-  test("shared parts are free where each is checked once, and a small cycle is anywhere", async () => {
-    expect(await resultOf(tool, `return [any(${cube}), typeBox(${cube})]`)).toEqual([1, 1]);
-    const loose = make({ tools: { zod: toolOf(z.object({ id: z.number() }), { handler }) } });
-    const code = "const root = { id: 1 }; root.children = [{ root }, { root }]; return zod(root)";
-    expect(await resultOf(loose, code)).toBe(1);
+  test("shared parts are free where each is checked once, or not at all", async () => {
+    const code = `const people = Array.from({ length: 200 }, (_, id) => ({ id }));
+      for (const person of people) person.friends = people.slice(0, 50);
+      return [any(${cube}), typeBox(${cube}), unique([${cube}, 1]), byId(people[0])]`;
+    expect(await resultOf(tool, code)).toEqual([1, 1, 1, 1]);
   });
+});
+
+test.each([
+  [
+    { a: 1, b: [2] },
+    { b: [2], a: 1, c: undefined },
+    { a: 1, b: ["2"] },
+  ],
+  [new Date(1), new Date(1), new Date(2)],
+  [Uint8Array.of(1), Uint8Array.of(0, 1).subarray(1), Uint8Array.of(2)],
+  [new Map([[1, /a/]]), new Map([[1, /a/]]), new Map([[1, /b/]])],
+  [1n, 1n, 1],
+  [[[]], [[]], ["#0"]],
+])("uniqueItems goes by value: %p", (one, same, other) => {
+  const tool = toolOf({ type: "array", uniqueItems: true });
+  expect(tool.parse([one, other])).toEqual([one, other]);
+  expect(refusalOf(tool, [one, same])).toContain("unique");
 });
 
 test.each([{ type: "string" }, { enum: ["a"] }, { type: "object", required: ["a"] }])(

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { DEFAULT_LIMITS } from "../../src";
-import { decode, encode } from "../../src/wire/codec";
+import { decode, encode, mayUnfold } from "../../src/wire/codec";
 
 const seeded = { seed: 20270103, numRuns: 1500 };
 const roundTrip = (value) => decode(encode(value, "value", DEFAULT_LIMITS));
@@ -137,4 +137,11 @@ test("no text makes the decoder touch a prototype, or allocate more than its len
   expect(accepted).toBeGreaterThan(1000);
   expect(shared.map(Reflect.ownKeys)).toEqual(namesBefore);
   expect(process.memoryUsage.rss() - residentBefore).toBeLessThan(2 ** 29);
+});
+
+test("only a value with holes or shared parts may unfold, however its tags are spelt", () => {
+  const part = {};
+  const textOf = (value) => encode(value, "value", DEFAULT_LIMITS);
+  const texts = [["ref"], [undefined, new Date(0)], [part, part], Array(9)].map(textOf);
+  expect([...texts, '!["sp\\u0061rse",9]'].map(mayUnfold)).toEqual([false, false, true, true, true]);
 });

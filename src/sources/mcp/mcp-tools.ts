@@ -1,6 +1,7 @@
 import { defineTool } from "../../tools/define-tool";
 import { ANY, checkOptions } from "../../tools/options";
 import { asImported } from "../../tools/schema/imported";
+import { READS_REPEATS } from "../../tools/tool";
 import type { SchemaTool } from "../../tools/types";
 import { type ApprovalRule, approvalsFor } from "../approval-rule";
 import { plainCopy } from "../plain-copy";
@@ -61,5 +62,5 @@ function parsingAsJson(tool: McpTool): McpTool {
     checkSendable(args, PLAIN_JSON);
     return validate(plainCopy(args, Number), calledAs);
   };
-  return tool;
+  return Object.assign(tool, { [READS_REPEATS]: "all" });
 }

@@ -1,6 +1,7 @@
 import { defineTool } from "../../tools/define-tool";
 import { once } from "../../tools/lazy";
 import { asImported } from "../../tools/schema/imported";
+import { READS_REPEATS } from "../../tools/tool";
 import type { JsonSchema, NeedsApproval, SchemaTool, ToolCallContext } from "../../tools/types";
 import { type Fields, isFields } from "../../tools/values";
 import { plainCopy } from "../plain-copy";
@@ -98,6 +99,7 @@ export function toolOf(
     return body && bodyFor(body, fieldsOf(input).body, fits);
   }
 
+  Object.assign(tool, { [READS_REPEATS]: "all" });
   // Validates a copy and keeps what was given. Defaults are the server's to apply: filled in here,
   // a PATCH of one field would reset all the others.
   tool.parse = (args = {}, calledAs = name) => {

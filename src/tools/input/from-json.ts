@@ -3,8 +3,9 @@ import { isOfKind, type Kind, type SchemaNode } from "../schema/node";
 import { readSchema } from "../schema/read";
 import type { JsonSchema } from "../types";
 import { defaultsFor } from "./defaults";
+import { withVerdicts } from "./memory";
 import { rewriteChildren } from "./rewrite";
-import { accepts, withVerdicts } from "./validator";
+import { accepts } from "./validator";
 
 const DAY: SchemaNode = { format: "date" };
 /** Read as UTC, as in a program, whatever the host's zone. */

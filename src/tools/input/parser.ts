@@ -1,12 +1,12 @@
-import { nodesLeadingTo, subschemasOf } from "../schema/graph";
 import { type SchemaNode, withoutAliases } from "../schema/node";
 import { readSchema } from "../schema/read";
 import type { ApplyDefaults } from "../types";
 import { DecodeFailure, decoderFor } from "./decode";
 import { defaultsFor } from "./defaults";
+import { withVerdicts } from "./memory";
 import type { Outcome, Problem } from "./outcome";
 import { undefinedFieldsFor } from "./undefined-fields";
-import { testFor, withVerdicts } from "./validator";
+import { testFor } from "./validator";
 
 /** Applies a JSON Schema's defaults, validates, then runs its transforms. The argument is left as it was. */
 export function parserFor(schema: object, applyDefaults: ApplyDefaults = "all"): (args: unknown) => Outcome {
@@ -50,11 +50,6 @@ export function parserFor(schema: object, applyDefaults: ApplyDefaults = "all"):
       return { problems: [{ path: [], message: "is nested too deeply, or contains itself" }] };
     }
   };
-}
-
-/** `uniqueItems` writes each item out in full, where every other keyword checks a shared part once. */
-export function comparesItems(schema: object): boolean {
-  return nodesLeadingTo(readSchema(schema), ({ uniqueItems }) => Boolean(uniqueItems), subschemasOf).size > 0;
 }
 
 /** Parameters that list properties are an object, even where the schema forgot to say so. */

@@ -1,6 +1,7 @@
 import type { Format } from "ajv";
 import { allowsKindOf, type Bounds, defaultOf, isOfKind, type SchemaNode } from "../schema/node";
 import { isObject } from "../values";
+import { valueNames } from "./memory";
 
 export type Test = (value: unknown) => boolean;
 export type Accepts = (node: SchemaNode, value: unknown) => boolean;
@@ -59,7 +60,7 @@ export function extraTestsOf({ kinds, bounds, pattern, format, uniqueItems }: Sc
   const isFormatted = format && formatTest(format);
   if (isFormatted) tests.push(isFormatted);
   if (uniqueItems) {
-    tests.push((value) => !Array.isArray(value) || new Set(value.map(canonicalText)).size === value.length);
+    tests.push((value) => !Array.isArray(value) || valueNames().areUnique(value));
   }
   return tests;
 }
@@ -119,13 +120,4 @@ function isInRange(bounds: Bounds, size: number | bigint): boolean {
     exclusiveMaximum = Infinity,
   } = bounds;
   return size >= minimum && size <= maximum && size > exclusiveMinimum && size < exclusiveMaximum;
-}
-
-function canonicalText(item: unknown): string {
-  return JSON.stringify(item, (_key, value: unknown) => {
-    if (typeof value === "bigint") return { "\0bigint": String(value) };
-    if (value instanceof Map || value instanceof Set) return [...value];
-    if (!isOfKind(value, "object")) return value;
-    return Object.fromEntries(Object.entries(value as object).sort(([a], [b]) => (a < b ? -1 : 1)));
-  });
 }

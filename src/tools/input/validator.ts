@@ -1,27 +1,12 @@
 import { type SchemaNode, withoutAliases } from "../schema/node";
+import { verdictsOf } from "./memory";
 import type { Test } from "./tests";
 import { typeBoxTestFor } from "./typebox";
 
 const tests = new WeakMap<SchemaNode, Test>();
-let verdicts: Map<SchemaNode, Map<unknown, boolean>> | undefined;
-
-/**
- * Within `work`, each value is checked against each node once. Without that, a recursive union or a value
- * that holds one part many times would take exponential time. Values must not change meanwhile.
- */
-export function withVerdicts<Input, Result>(work: (input: Input) => Result, input: Input): Result {
-  const outer = verdicts;
-  verdicts = undefined;
-  try {
-    return work(input);
-  } finally {
-    verdicts = outer;
-  }
-}
 
 export function accepts(node: SchemaNode, value: unknown): boolean {
-  verdicts ??= new Map();
-  const known = verdicts.getOrInsertComputed(node, newMap);
+  const known = verdictsOf(node);
   let verdict = known.get(value);
   if (verdict === undefined) {
     // A value that contains itself meets this verdict on the way round.
@@ -44,8 +29,4 @@ export function testFor(node: SchemaNode): Test {
 
 function loadAjv(): typeof import("./ajv") {
   return require("./ajv");
-}
-
-function newMap(): Map<unknown, boolean> {
-  return new Map();
 }
