@@ -50,6 +50,15 @@ test("a search finds the SDK's own deferred tools beside the adapter's", async (
   expect(model.requests.at(-1).shown).toEqual(["tool_search", "pay", "weather"]);
 });
 
+test("the SDK's deferred tools and the adapter's best match both get a place", async () => {
+  const own = tool({ description: "About a customer.", inputSchema: z.object({}), deferLoading: true });
+  const theirs = Object.fromEntries(Array.from({ length: 9 }, (_, n) => [`customer_${n}`, own]));
+  using model = modelWith([search("customer")]);
+  const tools = aiTools({ tool_search: new ToolSearch([payments().pay], { rank: () => ["pay"] }) });
+  await generate(model, { tools: { ...tools, ...theirs } });
+  expect(model.requests.at(-1).shown).toEqual(["tool_search", "pay", ...Object.keys(theirs).slice(0, 7)]);
+});
+
 describe("fromAiTools", () => {
   const withTools = async (tools, options?) => sandbox({ tools: await fromAiTools(tools, options) });
 

@@ -40,7 +40,12 @@ function searchTool(tool: AgentTool, ownNames: ReadonlySet<string>): Tool {
       if (rivals.every(({ name }) => ownNames.has(name))) return found;
       const together = new ToolSearch(rivals);
       await together.execute({ query });
-      return [...together.promotedTools().map(({ name }) => name), ...found];
+      // That ranking knows neither parameters nor `rank`, so our best keep their places.
+      return [
+        ...found.slice(0, MAX_MATCHES / 2),
+        ...together.promotedTools().map(({ name }) => name),
+        ...found,
+      ];
     },
   });
 }
