@@ -1,6 +1,5 @@
 import { tagOf } from "../tools/values";
 
-const SPARE_HOLES = 16;
 /** Past this, decimal digits take long to work out. */
 const MAX_DECIMAL = 1n << 65_536n;
 
@@ -45,25 +44,16 @@ export function isPlainObject(value: object): value is Record<string, unknown> {
 }
 
 /** An array that was used as a table, as in `by["paris"]` or `by[5001]`, is better shown by its keys. */
-function isList(array: unknown[]): boolean {
-  if (array.length === 0) return Object.keys(array).length === 0;
-  if (0 in array) return true;
-  const { length } = Object.keys(array);
-  return length === 0 || length * 2 > array.length;
-}
-
-/** Ends where holes far outnumber items: a few characters can stand for billions of them. */
-function* itemsOf(array: unknown[]): Iterable<unknown> {
-  for (let index = 0, spare = SPARE_HOLES; index < array.length; index++) {
-    spare += index in array ? 1 : -1;
-    if (spare < 0) return;
-    yield array[index];
-  }
+function readableArray(array: unknown[]): Readable {
+  const { length } = array;
+  const isWhole = length > 0 && array.findIndex((_, index) => !(index in array)) < 0;
+  const keys = isWhole ? length : Object.keys(array).length;
+  if (length === 0 ? keys === 0 : keys * 2 > length) return new Items(length, array);
+  return { ...(array as object), ...(length > 0 && !(length - 1 in array) && { length }) };
 }
 
 function readableObject(value: object): Readable {
-  if (Array.isArray(value))
-    return isList(value) ? new Items(value.length, itemsOf(value)) : { ...(value as object) };
+  if (Array.isArray(value)) return readableArray(value);
   if (isPlainObject(value) || value instanceof Items) return value;
   if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
   if (value instanceof RegExp || value instanceof URL || value instanceof URLSearchParams)
