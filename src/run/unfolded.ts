@@ -10,6 +10,8 @@ import { CodecError } from "../wire/codec";
 
 /** What a hole or a repeated value counts as, beside its own text: a value costs more to check than to read. */
 const VALUE_CHARS = 16;
+/** Text and bytes are copied, which is quicker. */
+const TEXT_SHARE = 1 / 8;
 /** Stands for a reader that goes into every part. */
 const EVERY_PART: SchemaNode = {};
 
@@ -42,12 +44,12 @@ function holesIn(root: object): number {
 
 function repeatsFor(tool: Tool, args: unknown[]): number {
   const reach: unknown = Reflect.get(tool, READS_REPEATS);
-  // An approver is shown all of the input.
-  if (reach === "all" || tool.needsApproval) return repeatsIn(args, EVERY_PART);
+  if (reach === "all") return repeatsIn(args);
   return reach === "schema" && isSchemaTool(tool) ? repeatsIn(args[0], readSchema(tool.parameters)) : 0;
 }
 
-function repeatsIn(root: unknown, rootNode: SchemaNode): number {
+/** In characters, what reading `root` as far as a schema goes costs over reading each part once. */
+export function repeatsIn(root: unknown, rootNode = EVERY_PART): number {
   const sizes = new Map<SchemaNode, Map<object, number>>();
   let readOnce = 0;
 
@@ -57,9 +59,9 @@ function repeatsIn(root: unknown, rootNode: SchemaNode): number {
     return known.getOrInsertComputed(value, () => {
       // Ends a cycle.
       known.set(value, 0);
-      let [own, inner] = [value instanceof ArrayBuffer ? value.byteLength : 0, 0];
+      let [own, inner] = [value instanceof ArrayBuffer ? value.byteLength * TEXT_SHARE : 0, 0];
       for (const [key, member, child] of membersUnder(node, value)) {
-        own += VALUE_CHARS + lengthOf(key) + lengthOf(member);
+        own += VALUE_CHARS + (lengthOf(key) + lengthOf(member)) * TEXT_SHARE;
         inner += sizeOf(member, child);
       }
       readOnce += own;

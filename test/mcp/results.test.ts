@@ -66,6 +66,11 @@ describe.each(Object.entries(sdks))("results through SDK %s", (_, sdk) => {
     expect(reply.text).not.toContain(PNG);
   });
 
+  test("input that holds one part millions of times is refused before it is written out", async () => {
+    const { error } = await tool.run("await server.reply({ result: Array(2000).fill(Array(2000).fill(0)) })");
+    expect(error).toMatchObject({ kind: "limit", message: expect.stringContaining("many times") });
+  });
+
   test("isError throws the server's text", async () => {
     const result = { ...text("No such", "row"), isError: true };
     const code = `try { await server.reply(${JSON.stringify({ result })}) } catch (e) { return [e instanceof Error, e.message] }`;

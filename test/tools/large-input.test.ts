@@ -1,6 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { Type } from "@sinclair/typebox";
 import { z } from "zod";
+import { Sketcher } from "../../src/display/sketch";
+import { describeCall } from "../../src/gateway/serve/elicitation";
 import { openApiTools } from "../../src/sources/openapi";
 import { errorsOf } from "../../src/tools/input/ajv";
 import { accepts } from "../../src/tools/input/validator";
@@ -16,7 +18,6 @@ describe.each(backends)("arguments that are larger than their text, on %s", (bac
   const tools = {
     any: plain(handler),
     typeBox: toolOf(Type.Array(Type.Array(Type.Array(Type.Number()))), { handler }),
-    asks: plain(handler, { needsApproval: true }),
     api: openApiTools(
       { openapi: "3.1.0", paths: { "/a": { post: { operationId: "a", requestBody } } } },
       { baseUrl: "http://127.0.0.1", fetch: async () => Response.json(1) },
@@ -50,9 +51,9 @@ describe.each(backends)("arguments that are larger than their text, on %s", (bac
     ["zod(Array(1000).fill([['x'.repeat(1e6)]]))", "many times"],
     ["((all) => zod(all.fill(all)))(Array(1000))", "many times"],
     [`api({ body: ${cube} })`, "many times"],
-    ["asks(Array(1000).fill({ ['k'.repeat(1e5)]: 1 }))", "many times"],
+    ["api({ body: Array(2000).fill({ ['k'.repeat(1e5)]: 1 }) })", "many times"],
     [
-      "((bytes) => asks(Array.from({ length: 1000 }, () => new Uint8Array(bytes))))(new ArrayBuffer(1e5))",
+      "((bytes) => api({ body: Array.from({ length: 2000 }, () => new Uint8Array(bytes)) }))(new ArrayBuffer(1e5))",
       "many times",
     ],
   ])("%s is refused", async (call, reason) => {
@@ -94,6 +95,21 @@ test.each([{ type: "string" }, { enum: ["a"] }, { type: "object", required: ["a"
     expect(refusalOf(toolOf(schema), list)).toContain("input[7]: expected");
   },
 );
+
+test("a question is not written for an input that unfolds too far", () => {
+  const question = (n) => describeCall({ tool: "save", input: Array(n).fill(Array(n).fill(0)) });
+  expect(question(2)).toContain("[ [ 0, 0 ], [ 0, 0 ] ]");
+  expect(() => question(2000)).toThrow("too many times");
+});
+
+test("showing many views of one buffer reads a bounded share of them", () => {
+  const bytes = new ArrayBuffer(20_000);
+  const views = Array.from({ length: 100 }, () => new Uint8Array(bytes));
+  const sizeOf = ({ parts }) => parts.reduce((sum, { value }) => sum + sizeOf(value), 1);
+  const sketch = new Sketcher(24_000).sketch({ views, after: Array(150).fill(1) });
+  expect(sizeOf(sketch)).toBeLessThan(250_000);
+  expect(sketch.parts[1].value.json).toBe(JSON.stringify(Array(150).fill(1)));
+});
 
 test("a match far into a list still counts for contains", () => {
   const list = [...Array(5000).fill(0), "a"];

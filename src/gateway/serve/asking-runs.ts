@@ -58,7 +58,7 @@ export class AskingRuns {
 }
 
 interface Question {
-  request: ApprovalRequest;
+  form: ReturnType<typeof questionFor>;
   decide(approved: boolean): void;
 }
 
@@ -80,7 +80,7 @@ class AskingRun {
             `one run can ask ${MAX_ROUNDS} times; make the remaining calls in a new run, together in Promise.all`,
           );
         }
-        this.#unasked.push({ request, decide });
+        this.#unasked.push({ form: questionFor(request), decide });
         this.#onQuestion();
       });
     this.ended = start(this.#controller.signal, approve);
@@ -106,10 +106,7 @@ class AskingRun {
     this.#rounds++;
     this.#asked = this.#unasked.splice(0);
     return Object.fromEntries(
-      this.#asked.map(({ request }, index) => [
-        `approval-${index}`,
-        inputRequired.elicit(questionFor(request)),
-      ]),
+      this.#asked.map(({ form }, index) => [`approval-${index}`, inputRequired.elicit(form)]),
     );
   }
 

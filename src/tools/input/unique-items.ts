@@ -1,4 +1,7 @@
-import { isObject, tagOf } from "../values";
+import { type Fields, isObject, tagOf } from "../values";
+
+/** A text up to this long is its own name. */
+const MAX_NAME_CHARS = 256;
 
 /** Gives equal values one short name, so that a part is read once however often or deep it is held. */
 export class ValueNames {
@@ -10,31 +13,43 @@ export class ValueNames {
   }
 
   #nameOf(value: unknown): string {
-    if (typeof value === "string") return JSON.stringify(value);
+    if (typeof value === "string") return `"${value.length}:${value}`;
     // Writing decimal digits takes quadratic time.
     if (!isObject(value)) return typeof value === "bigint" ? `${value.toString(16)}n` : String(value);
-    return this.#byValue.getOrInsertComputed(value, () => {
-      // A value that contains itself meets this name on the way round.
-      this.#byValue.set(value, `@${this.#byValue.size}`);
-      return this.#byText.getOrInsertComputed(this.#textOf(value), () => `#${this.#byText.size}`);
-    });
+    let name = this.#byValue.get(value);
+    if (name === undefined) {
+      const text = this.#textOf(value);
+      name = text.length <= MAX_NAME_CHARS ? text : this.#byText.getOrInsert(text, `#${this.#byText.size}`);
+      this.#byValue.set(value, name);
+    }
+    return name;
   }
 
-  #textOf(value: object): string {
+  #textOf(value: Fields): string {
+    if (Array.isArray(value)) return this.#listText(value);
     const tag = tagOf(value);
-    const list = (values: Iterable<unknown>): string =>
-      `${tag}[${Array.from(values, (one) => this.#nameOf(one))}]`;
-    if (Array.isArray(value) || value instanceof Map || value instanceof Set) return list(value);
-    if (value instanceof ArrayBuffer) return tag + new Uint8Array(value).toBase64();
-    if (ArrayBuffer.isView(value)) {
-      const { buffer, byteOffset, byteLength } = value;
-      return list([
-        byteLength === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + byteLength),
-      ]);
-    }
-    if ("toJSON" in value && typeof value.toJSON === "function") return list([value.toJSON()]);
-    if (tag !== "Object") return list([isObject(value.valueOf()) ? String(value) : value.valueOf()]);
-    const fields = Object.entries(value).filter(([, field]) => field !== undefined);
-    return list(fields.sort(([a], [b]) => (a < b ? -1 : 1)).flat());
+    if (tag !== "Object" || typeof value.toJSON === "function")
+      return tag + this.#listText(contentsOf(value));
+    let text = "{";
+    for (const key of Object.keys(value).sort())
+      if (value[key] !== undefined) text += `${this.#nameOf(key)}${this.#nameOf(value[key])},`;
+    return `${text}}`;
   }
+
+  #listText(items: Iterable<unknown>): string {
+    let text = "[";
+    for (const item of items) text += `${this.#nameOf(item)},`;
+    return `${text}]`;
+  }
+}
+
+function contentsOf(value: object): Iterable<unknown> {
+  if (value instanceof Map || value instanceof Set) return value;
+  if (value instanceof ArrayBuffer) return [new Uint8Array(value).toBase64()];
+  if (ArrayBuffer.isView(value)) {
+    const { buffer, byteOffset, byteLength } = value;
+    return [byteLength === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + byteLength)];
+  }
+  if ("toJSON" in value && typeof value.toJSON === "function") return [value.toJSON()];
+  return isObject(value.valueOf()) ? [String(value), { ...value }] : [value.valueOf()];
 }
