@@ -32,9 +32,9 @@ function partsOf(version = ""): { epoch: string | undefined; savers: string[] } 
   return { epoch: write.split("/")[1], savers };
 }
 
-/** Whether `base` is from before an expiry. Its keys are then missing from `current`, though no run deleted them. */
-function hasExpiredSince(base: SessionSnapshot, current: OpenSession): boolean {
-  return current.expired || (current.epoch !== undefined && current.epoch !== base.epoch);
+/** If so, the keys of `base` are missing from `current`, though no run deleted them. */
+function hasBegunAgainSince(base: SessionSnapshot, current: OpenSession): boolean {
+  return current.epoch !== undefined && current.epoch !== base.epoch;
 }
 
 function versionAfter(current: OpenSession, runId: string | undefined): string {
@@ -143,7 +143,7 @@ export class Sessions {
     const { maxStateChars, maxValueDepth } = this.#limits;
     try {
       const limits = { maxValueChars: maxStateChars, maxValueDepth };
-      const merged = mergeState(base.state, mine, current.state, limits, hasExpiredSince(base, current));
+      const merged = mergeState(base.state, mine, current.state, limits, hasBegunAgainSince(base, current));
       if (typeof merged === "string") return merged;
       return runError("busy", `${NOT_SAVED} state.${merged.conflict} was changed from elsewhere meanwhile.`);
     } catch (error) {

@@ -1,5 +1,4 @@
 import { clip, startOf } from "../display/clip";
-import { bigIntText } from "../display/readable";
 import { decode } from "../wire/codec";
 import { messageWithReasons } from "../wire/reasons";
 
@@ -15,8 +14,9 @@ export function decodeLines(text: string): unknown[] {
 /** Text as it is; any other value as the model would see it in a result. */
 export function show(value: unknown, maxChars: number): string {
   if (typeof value === "string") return value;
-  if (typeof value !== "object" || value === null)
-    return typeof value === "bigint" ? bigIntText(value) : String(value);
+  if (typeof value === "bigint")
+    return (require("../display/readable") as typeof import("../display/readable")).bigIntText(value);
+  if (typeof value !== "object" || value === null) return String(value);
   if (value instanceof Error) return `${value.name}: ${messageWithReasons(value, value.message)}`;
   return (require("../display/show") as typeof import("../display/show")).showValue(value, maxChars);
 }

@@ -1,7 +1,7 @@
 // Arguments can be short as text, yet hold up a host that goes through them: `new Array(1e9)`, or a list that
 // holds one long list many times. This measures what they unfold to, in time that grows only with their text.
 import { rewriteChildren } from "../tools/input/rewrite";
-import type { SchemaNode } from "../tools/schema/node";
+import { partsOf, type SchemaNode } from "../tools/schema/node";
 import { readSchema } from "../tools/schema/read";
 import { isSchemaTool, READS_REPEATS } from "../tools/tool";
 import type { Tool } from "../tools/types";
@@ -65,8 +65,7 @@ export function repeatsIn(root: unknown, rootNode = EVERY_PART): number {
         inner += sizeOf(member, child);
       }
       readOnce += own;
-      const parts = [node.allOf, node.anyOf, node.oneOf].flatMap((list) => list ?? []);
-      return parts.reduce((most, part) => Math.max(most, sizeOf(value, part)), own + inner);
+      return partsOf(node).reduce((most, part) => Math.max(most, sizeOf(value, part)), own + inner);
     });
   };
   return Math.max(sizeOf(root, rootNode) - readOnce, 0);

@@ -1,4 +1,4 @@
-import { allowsKindOf, type SchemaNode, withoutAliases } from "../schema/node";
+import { allowsKindOf, partsOf, type SchemaNode, withoutAliases } from "../schema/node";
 import { isOfObjectKind, rewriteChildren } from "./rewrite";
 import { accepts } from "./validator";
 
@@ -57,8 +57,4 @@ function keysOf(node: SchemaNode): Set<string> {
     () =>
       new Set([...(node.properties?.keys() ?? []), ...partsOf(node).flatMap((part) => [...keysOf(part)])]),
   );
-}
-
-function partsOf(node: SchemaNode): SchemaNode[] {
-  return [node.allOf, node.anyOf, node.oneOf].flatMap((list) => list ?? []);
 }

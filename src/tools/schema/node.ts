@@ -174,6 +174,11 @@ function besideNull(branches: readonly SchemaNode[] | undefined): SchemaNode | u
   return others.length === 1 ? others[0] : undefined;
 }
 
+/** The nodes that it is directly an intersection or a union of. */
+export function partsOf(node: SchemaNode): SchemaNode[] {
+  return [node.allOf, node.anyOf, node.oneOf].flatMap((list) => list ?? []);
+}
+
 /** The node, and all that it is an intersection of. */
 export function conjunctsOf(node: SchemaNode): SchemaNode[] {
   const parts = new Set([node]);
