@@ -145,7 +145,7 @@ export class Sessions {
       const limits = { maxValueChars: maxStateChars, maxValueDepth };
       const merged = mergeState(base.state, mine, current.state, limits, hasBegunAgainSince(base, current));
       if (typeof merged === "string") return merged;
-      return runError("busy", `${NOT_SAVED} state.${merged.conflict} was changed from elsewhere meanwhile.`);
+      return runError("busy", `${NOT_SAVED} ${merged.conflict}.`);
     } catch (error) {
       if (error instanceof CodecError) return runError("limit", `${NOT_SAVED} ${error.message}.`);
       throw error;

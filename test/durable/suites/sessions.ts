@@ -117,6 +117,15 @@ export function sharedSessionSuite(db) {
     }
   });
 
+  test("a merge is refused where very many keys share a large part", async () => {
+    const share = (keys) => `for (let i = 0; i < ${keys}; i++) state["k" + i] = { rows: state.old }`;
+    const rows = '["x".repeat(1e5)]';
+    expect((await overlap(share(50), "state.n++", rows)).error).toBeUndefined();
+    const { error, state } = await overlap(share(20_000), "state.n++", rows);
+    expect(error).toMatchObject({ kind: "busy", message: expect.stringContaining("share too much") });
+    expect(Object.keys(state)).toEqual(["n", "old"]);
+  });
+
   test.each(["writeSession", "deleteRun"])("a resume whose %s fails can be tried again", async (method) => {
     const [store, { ran, tools }, session] = [db.store(), bank(), newSession()];
     const tool = sandbox({ store, tools });
