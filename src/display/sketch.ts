@@ -28,7 +28,10 @@ export const MIN_ITEM = 200;
 /** In characters. Counts, flags and cursors are this small, and are kept before anything else. */
 const SMALL_FIELD = 100;
 
-/** Once this many times the cap in values have been read, long lists are read only as far as the least room shows. */
+/**
+ * Once this many times the cap in values have been read, long lists are read only as far as the least room shows.
+ * Short lists, which may be shown whole beside them, have as much again.
+ */
 const EFFORT = 8;
 
 const NO_PARTS: readonly Part[] = [];
@@ -75,8 +78,9 @@ export class Sketcher {
   #list({ count, values }: Items): Sketch {
     const parts: Part[] = [];
     let shown = 0;
+    const maxValuesRead = (count > MIN_ITEM ? 1 : 2) * EFFORT * this.#cap;
     for (const item of values) {
-      if (shown > (count > MIN_ITEM && this.#valuesRead > EFFORT * this.#cap ? MIN_ITEM : this.#cap)) break;
+      if (shown > (this.#valuesRead > maxValuesRead ? MIN_ITEM : this.#cap)) break;
       const value = this.#child(parts.length, item);
       parts.push({ label: "", value });
       shown += Math.min(value.size, MIN_ITEM) + 1;

@@ -116,6 +116,8 @@ export class Calls {
     call.input = await call.input;
     const earlier = journal?.approvalOf(id);
     if (!earlier && !(await isApprovalNeeded(entry, call.input, callContext.context))) return true;
+    if (!earlier && call.mayUnfold)
+      loadUnfolded().assertShowable(call.record.args, entry.callee, limits.maxValueChars);
     const sent = call.record.args[0];
     const frozen = earlier?.input ?? freezeInput(call.input, sent, limits);
     if (earlier?.decision === false) throw denied(entry.callee);

@@ -17,18 +17,24 @@ const EVERY_PART: SchemaNode = {};
 
 type Member = [key: unknown, value: unknown, node: SchemaNode];
 
+const TOO_MANY_HOLES = "An array has holes: for a table by id, use an object.";
+const TOO_MANY_REPEATS = "They hold one part many times: pass only what the tool needs.";
+
 /** How many characters `args` stand for beyond their text. Throws past `maxChars`. */
 export function unfoldedChars(args: unknown[], tool: Tool, callee: string, maxChars: number): number {
-  const check = (chars: number, fault: string): number => {
-    if (chars <= maxChars) return chars;
-    const message = `${callee}: arguments unfold to more than the limit of ${maxChars} characters. ${fault}`;
-    throw new CodecError({ message, overLimit: true });
-  };
-  const holes = check(holesIn(args) * VALUE_CHARS, "An array has holes: for a table by id, use an object.");
-  return check(
-    holes + repeatsFor(tool, args),
-    "They hold one part many times: pass only what the tool needs.",
-  );
+  const holes = checked(holesIn(args) * VALUE_CHARS, maxChars, callee, TOO_MANY_HOLES);
+  return checked(holes + repeatsFor(tool, args), maxChars, callee, TOO_MANY_REPEATS);
+}
+
+/** An approver is shown every repeat, whatever the tool itself reads. */
+export function assertShowable(args: unknown[], callee: string, maxChars: number): void {
+  checked(repeatsIn(args), maxChars, callee, TOO_MANY_REPEATS);
+}
+
+function checked(chars: number, maxChars: number, callee: string, fault: string): number {
+  if (chars <= maxChars) return chars;
+  const message = `${callee}: arguments unfold to more than the limit of ${maxChars} characters. ${fault}`;
+  throw new CodecError({ message, overLimit: true });
 }
 
 function holesIn(root: object): number {
@@ -49,7 +55,7 @@ function repeatsFor(tool: Tool, args: unknown[]): number {
 }
 
 /** In characters, what reading `root` as far as a schema goes costs over reading each part once. */
-export function repeatsIn(root: unknown, rootNode = EVERY_PART): number {
+function repeatsIn(root: unknown, rootNode = EVERY_PART): number {
   const sizes = new Map<SchemaNode, Map<object, number>>();
   let readOnce = 0;
 

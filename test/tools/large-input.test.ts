@@ -2,7 +2,6 @@ import { describe, expect, test } from "bun:test";
 import { Type } from "@sinclair/typebox";
 import { z } from "zod";
 import { Sketcher } from "../../src/display/sketch";
-import { describeCall } from "../../src/gateway/serve/elicitation";
 import { openApiTools } from "../../src/sources/openapi";
 import { errorsOf } from "../../src/tools/input/ajv";
 import { accepts } from "../../src/tools/input/validator";
@@ -61,6 +60,19 @@ describe.each(backends)("arguments that are larger than their text, on %s", (bac
     expect([name, message]).toEqual(["LimitError", expect.stringContaining(reason)]);
   });
 
+  test("an approver is not asked about them, and a call that needs no approval runs", async () => {
+    const asked = [];
+    const guarded = make({
+      tools: { save: plain(handler, { needsApproval: ([mode]) => mode === "ask" }) },
+      approve: ({ input }) => asked.push(input) > 0,
+    });
+    expect((await guarded.run(`await save("ask", ${cube})`)).error.message).toContain("many times");
+    expect(await resultOf(guarded, `return [save("go", ${cube}), save("ask", Array(2).fill([0]))]`)).toEqual([
+      1, 1,
+    ]);
+    expect(asked).toEqual([["ask", [[0], [0]]]]);
+  });
+
   test("shared parts are free where each is checked once, or not at all", async () => {
     const code = `const people = Array.from({ length: 200 }, (_, id) => ({ id }));
       for (const person of people) person.friends = people.slice(0, 50);
@@ -86,6 +98,12 @@ test.each([
   expect(refusalOf(tool, [one, same])).toContain("unique");
 });
 
+test("uniqueItems takes items that refer back to their list", () => {
+  const children = [1, 2].map((id) => ({ id }));
+  for (const child of children) child.siblings = children;
+  expect(toolOf({ type: "array", uniqueItems: true }).parse(children)).toBe(children);
+});
+
 test.each([{ type: "string" }, { enum: ["a"] }, { type: "object", required: ["a"] }])(
   "a long list of bad items is not explained item by item: %j",
   (items) => {
@@ -96,16 +114,16 @@ test.each([{ type: "string" }, { enum: ["a"] }, { type: "object", required: ["a"
   },
 );
 
-test("a question is not written for an input that unfolds too far", () => {
-  const question = (n) => describeCall({ tool: "save", input: Array(n).fill(Array(n).fill(0)) });
-  expect(question(2)).toContain("[ [ 0, 0 ], [ 0, 0 ] ]");
-  expect(() => question(2000)).toThrow("too many times");
+const sizeOf = ({ parts }) => parts.reduce((sum, { value }) => sum + sizeOf(value), 1);
+
+test("showing many short lists reads a bounded share of them", () => {
+  const tiles = Array.from({ length: 110 }, () => Array.from({ length: 110 }, () => new Uint8Array(192)));
+  expect(sizeOf(new Sketcher(24_000).sketch(tiles))).toBeLessThan(450_000);
 });
 
 test("showing many views of one buffer reads a bounded share of them", () => {
   const bytes = new ArrayBuffer(20_000);
   const views = Array.from({ length: 100 }, () => new Uint8Array(bytes));
-  const sizeOf = ({ parts }) => parts.reduce((sum, { value }) => sum + sizeOf(value), 1);
   const sketch = new Sketcher(24_000).sketch({ views, after: Array(150).fill(1) });
   expect(sizeOf(sketch)).toBeLessThan(250_000);
   expect(sketch.parts[1].value.json).toBe(JSON.stringify(Array(150).fill(1)));

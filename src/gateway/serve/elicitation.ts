@@ -1,8 +1,6 @@
 import { inspect } from "node:util";
 import type { ClientCapabilities } from "@modelcontextprotocol/server";
-import { DEFAULT_LIMITS } from "../../code-mode/limits";
 import type { ApprovalRequest, Approver } from "../../code-mode/types";
-import { repeatsIn } from "../../run/unfolded";
 
 const IN_FULL = { depth: null, maxArrayLength: null, maxStringLength: null };
 
@@ -14,8 +12,6 @@ export function showsForms(capabilities: ClientCapabilities | undefined): boolea
 
 /** Shows all of the input, since all of it runs. Characters that hide or reorder text are spelt out. */
 export function describeCall({ tool, input }: Pick<ApprovalRequest, "tool" | "input">): string {
-  if (repeatsIn(input) > DEFAULT_LIMITS.maxValueChars)
-    throw new RangeError("its input holds one part too many times to be shown");
   return `Allow ${tool} to run with this input?\n\n${inspect(input, IN_FULL)}`.replace(
     /[\p{Cf}\p{Zl}\p{Zp}]/gu,
     (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,

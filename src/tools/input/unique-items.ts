@@ -18,6 +18,8 @@ export class ValueNames {
     if (!isObject(value)) return typeof value === "bigint" ? `${value.toString(16)}n` : String(value);
     let name = this.#byValue.get(value);
     if (name === undefined) {
+      // A value that contains itself meets this name on the way round.
+      this.#byValue.set(value, `@${this.#byValue.size}`);
       const text = this.#textOf(value);
       name = text.length <= MAX_NAME_CHARS ? text : this.#byText.getOrInsert(text, `#${this.#byText.size}`);
       this.#byValue.set(value, name);
