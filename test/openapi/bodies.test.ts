@@ -251,6 +251,18 @@ test.each([
   expect(api.last.headers["content-type"]).toStartWith(types[1]);
 });
 
+test("a named file is a file in a field that the form does not list", async () => {
+  const tool = toolFor(api, "post /x", { requestBody: { content: { "multipart/form-data": {} } } });
+  await tool.execute({ body: { doc: { filename: "a.txt", data: Uint8Array.of(104, 105) } } });
+  expect(api.last.text).toContain('filename="a.txt"\r\nContent-Type: application/octet-stream\r\n\r\nhi');
+});
+
+test("text is labelled as the UTF-8 that it is", async () => {
+  const content = { "text/plain; charset=ISO-8859-1": {} };
+  await toolFor(api, "post /x", { requestBody: { content } }).execute({ body: "café" });
+  expect([api.last.headers["content-type"], api.last.text]).toEqual(["text/plain; charset=utf-8", "café"]);
+});
+
 test("a body goes as multipart only when it holds a file", async () => {
   const schema = { properties: { avatar: { type: "string", format: "binary", nullable: true }, boss: {} } };
   const types = ["application/json", "application/x-www-form-urlencoded", "multipart/form-data"];

@@ -212,14 +212,28 @@ describe("redirects", () => {
     expect(JSON.stringify([other.last, api.last])).not.toContain("s3cret");
   });
 
+  test("to another origin leave behind a return address that holds the key", async () => {
+    const back = encodeURIComponent(`${api.url}/x?page=2&key=s3cret`);
+    redirectOnce(302, `${other.url}/login?next=${back}&via=${encodeURIComponent("/x?page=2")}`);
+    await toolFor(api, "get /x", {}, secrets).execute();
+    expect(other.last.target).toBe("/login?via=%2Fx%3Fpage%3D2");
+  });
+
+  test("are read as UTF-8", async () => {
+    const location = Buffer.from("/café?q=é").toString("latin1");
+    api.reply = () =>
+      api.requests.length > 1 ? Response.json(1) : new Response("", { status: 302, headers: { location } });
+    await toolFor(api, "get /x").execute();
+    expect(api.last.target).toBe("/caf%C3%A9?q=%C3%A9");
+  });
+
   test("take neither a write nor the host's own fetch to another origin, unless allowed", async () => {
     api.reply = () => Response.redirect(other.url, 307);
     other.reply = () => Response.json("there");
     await expect(toolFor(api, "post /x").execute()).rejects.toThrow("another origin");
     await expect(toolFor(api, "get /x", {}, { fetch }).execute()).rejects.toThrow("another origin");
-    await expect(toolFor(api, "get /x", {}, { followRedirect: () => false }).execute()).rejects.toThrow(
-      "307",
-    );
+    for (const followRedirect of [() => false, async () => false])
+      await expect(toolFor(api, "get /x", {}, { followRedirect }).execute()).rejects.toThrow("307");
     expect(other.requests).toEqual([]);
     const followRedirect = (to) => to.origin === other.url;
     expect(await toolFor(api, "post /x", {}, { fetch, followRedirect }).execute()).toBe("there");

@@ -33,6 +33,11 @@ test.each([
   expect(() => openApiTools(documentOf({}), options)).toThrow(message);
 });
 
+test("an async include is refused, and lets nothing in", () => {
+  const document = documentOf({ "/x": { delete: {} } });
+  expect(() => openApiTools(document, { baseUrl: api.url, include: async () => false })).toThrow("async");
+});
+
 test("what only leads to a document is refused with the remedy", () => {
   for (const spec of ["./api.yaml", api.url, new URL(api.url), new Blob([]), Promise.resolve({})]) {
     expect(() => openApiTools(spec)).toThrow("Pass its text or its parsed value");

@@ -92,6 +92,26 @@ describe("replies", () => {
     expect(await call(typed(Uint8Array.of(1), "image/png"))).toBeInstanceOf(ToolImage);
   });
 
+  test("a picture is bytes where the signature says so", async () => {
+    const responses = { 200: { content: { "application/octet-stream": {} } } };
+    expect(await call(typed(Uint8Array.of(137), "image/png"), { responses })).toEqual(Uint8Array.of(137));
+  });
+
+  test.each([
+    "application/x-amz-json-1.1",
+    "application/x-json",
+    "text/javascript",
+    "binary/octet-stream",
+    "",
+  ])("declared JSON is parsed under the label %j", async (label) => {
+    expect(await call(typed('{"a":1}', label), { responses: { 200: json(object({})) } })).toEqual({ a: 1 });
+  });
+
+  test("a failure whose body cannot be read keeps its status", async () => {
+    const reply = () => new Response("plain", { status: 429, headers: { "content-encoding": "gzip" } });
+    await expect(call(reply)).rejects.toMatchObject({ name: "HttpError", status: 429 });
+  });
+
   test("a failure throws its status and body", async () => {
     const error = await call(typed('{"message":"gone"}', "application/json", 404)).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(HttpError);

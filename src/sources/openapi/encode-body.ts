@@ -3,7 +3,7 @@ import { stringifyJson } from "../json";
 import type { RequestBody } from "./body";
 import { fieldsOf } from "./document";
 import { checkFieldKeys, declaredType, fieldText } from "./form-field";
-import { kindOf } from "./media";
+import { kindOf, labelFor } from "./media";
 import { encodeMultipart, isNamedFile } from "./multipart";
 import { isStyled, joinPairs, pairsOf, serializationOf } from "./styles";
 
@@ -50,8 +50,8 @@ export function encodeBody(body: RequestBody, value: unknown): EncodedBody {
   return encoded(mediaType, value instanceof Uint8Array ? value : fieldText("body", mediaType, value));
 }
 
-function encoded(contentType: string, data: string | Uint8Array): EncodedBody {
-  return { contentType, bytes: Buffer.from(data) };
+function encoded(mediaType: string, data: string | Uint8Array): EncodedBody {
+  return { contentType: labelFor(mediaType, data), bytes: Buffer.from(data) };
 }
 
 function formText(body: RequestBody, form: Fields): string {

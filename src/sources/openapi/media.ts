@@ -26,6 +26,13 @@ export function holdsJson(mediaType: string): boolean {
   return /^text\/plain$|[/+]json$|[/+.-](ndjson|jsonl)$/.test(essenceOf(mediaType));
 }
 
+/** Text is always written as UTF-8, whatever charset the document names. */
+export function labelFor(mediaType: string, content: unknown): string {
+  return content instanceof Uint8Array
+    ? mediaType
+    : mediaType.replace(/(?<=charset=)(?!"?utf-8)[^;]*/i, "utf-8");
+}
+
 /** The media type that a program can do most with. */
 export function preferred(mediaTypes: readonly string[]): string | undefined {
   const kinds: MediaKind[] = ["json", "form", "multipart", "text", "bytes"];

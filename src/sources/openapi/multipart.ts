@@ -4,7 +4,7 @@ import type { RequestBody } from "./body";
 import { fieldsOf, textOf } from "./document";
 import type { EncodedBody } from "./encode-body";
 import { checkFieldKeys, declaredType, fieldText } from "./form-field";
-import { kindOf } from "./media";
+import { kindOf, labelFor } from "./media";
 import { isStyled, plainPairsOf, scalarText, serializationOf } from "./styles";
 
 interface Part {
@@ -41,7 +41,7 @@ export function isNamedFile(value: unknown): value is Fields {
 
 /** A list gives a part for each item, unless the document asks for it as JSON. */
 function partsOf(
-  { encoding, files, possibleFiles, untyped }: RequestBody,
+  { encoding, files, listers, possibleFiles, untyped }: RequestBody,
   name: string,
   value: unknown,
 ): Part[] {
@@ -53,7 +53,7 @@ function partsOf(
     if (isJson) return false;
     // Such a field may also hold a plain value, so a file needs one more sign.
     if (!isFields(item)) return untyped.has(name) && declared !== "";
-    return (untyped.has(name) || possibleFiles.has(name)) && isNamedFile(item);
+    return (untyped.has(name) || possibleFiles.has(name) || !listers.has(name)) && isNamedFile(item);
   };
   const items = (Array.isArray(value) && !isJson ? value : [value]).filter(
     (item) => item !== null && item !== undefined,
@@ -75,10 +75,10 @@ function partsOf(
   });
 }
 
-function headersOf({ name, filename, type }: Part): string {
+function headersOf({ name, filename, type, content }: Part): string {
   if (/[^\x20-\x7e]/.test(type)) throw new TypeError(`The type of ${name} must be one such as "image/png".`);
   const file = filename === undefined ? "" : `; filename=${quoted(filename)}`;
-  return `Content-Disposition: form-data; name=${quoted(name)}${file}${type && `\r\nContent-Type: ${type}`}`;
+  return `Content-Disposition: form-data; name=${quoted(name)}${file}${type && `\r\nContent-Type: ${labelFor(type, content)}`}`;
 }
 
 /** As browsers escape a name. A backslash too, since to many servers it escapes the closing quote. */

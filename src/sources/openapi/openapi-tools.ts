@@ -53,7 +53,7 @@ export function openApiTools(spec: unknown, options: OpenApiOptions = {}): Recor
   const tools: [string, SchemaTool][] = [];
   const unsupported: UnsupportedOperation[] = [];
   let noServer: NoServerError | undefined;
-  for (const operation of operations.filter((each) => include(each))) {
+  for (const operation of operations.filter((each) => verdictOf(include(each)))) {
     const { name, method, path, fault } = operation;
     try {
       if (fault) throw new UnsupportedError(fault);
@@ -69,6 +69,13 @@ export function openApiTools(spec: unknown, options: OpenApiOptions = {}): Recor
   const namespace = Object.fromEntries(tools);
   unsupportedIn.set(namespace, unsupported);
   return namespace;
+}
+
+/** A promise would count as yes, and let in what was to be kept out. */
+function verdictOf(included: unknown): unknown {
+  if (included instanceof Promise)
+    throw new TypeError("openApiTools: include must answer at once, and cannot be async.");
+  return included;
 }
 
 /** Naming a repeated `operationId` marks every operation that has it. */

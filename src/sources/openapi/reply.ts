@@ -10,7 +10,9 @@ import type { Endpoint } from "./request";
 import type { Reply } from "./send";
 
 /** What servers call a body that they were not told the type of. */
-const UNTOLD_TYPES = new Set(["text/plain", "text/html", "application/octet-stream", "*/*"]);
+const UNTOLD_TYPES = /^text\/(plain|html)$|\/(octet-stream|\*)$/;
+/** Names for JSON that are older than its own, or a vendor's. */
+const JSON_ALIASES = /javascript$|-json(-[\d.]+)?$/;
 /** Some servers add a charset to every type, and a file of these types may be valid UTF-8 by chance. */
 const BINARY_TYPES = /^(?!application\/)|\/(pdf|octet-stream|x-tar)$|protobuf$/;
 /** By a body's first two bytes. A byte order mark outranks the charset, as in browsers. */
@@ -43,13 +45,14 @@ export async function readReply(
     signal.throwIfAborted();
     // Its message quotes the URL, whose query may hold a key.
     const fault = cause?.code ?? cause?.name;
+    if (!response.ok) throw new HttpError(label, response.status, `its body broke off (${fault})`, undefined);
     throw new Error(
       `${label} was answered with HTTP ${response.status}, but the reply broke off (${fault}).`,
       { cause },
     );
   });
   const contentType =
-    response.headers.get("content-type") ?? expected.accept?.split(",")[0] ?? "application/octet-stream";
+    response.headers.get("content-type") || expected.accept?.split(",")[0] || "application/octet-stream";
   if (!response.ok) {
     const received = decodeBody(bytes, contentType);
     const text = secrets().hideInJson(isWhole ? received : cutShort(received));
@@ -87,15 +90,15 @@ function bodyValueOf(
   { meansBytes, meansText, meansOnlyText, meansJson, meansTypedJson }: Meaning,
 ): unknown {
   const essence = essenceOf(contentType);
-  if (isViewable(essence)) return image(bytes, essence);
+  if (isViewable(essence)) return meansBytes ? bytes : image(bytes, essence);
   const isFile =
     /^\s*attachment/i.test(headers.get("content-disposition") ?? "") && !meansTypedJson && !meansText;
   if (isFile && meansBytes) return bytes;
   const kind = replyKindOf(contentType);
-  const mayBeText = claimsText(contentType) || (meansOnlyText && UNTOLD_TYPES.has(essence));
+  const mayBeText = claimsText(contentType) || (meansOnlyText && UNTOLD_TYPES.test(essence));
   const isLabelledText = kind === "bytes" ? mayBeText && isUtf8(bytes) : kind !== "multipart";
   const isText = kind === "json" || (isLabelledText && !meansBytes);
-  const mayBeJson = meansJson && !isFile && UNTOLD_TYPES.has(essence);
+  const mayBeJson = meansJson && !isFile && (UNTOLD_TYPES.test(essence) || JSON_ALIASES.test(essence));
   if (!isText && !mayBeJson) return bytes;
   const text = decodeBody(bytes, contentType);
   // A web page is read whatever its faults, so that one in place of JSON is noticed.

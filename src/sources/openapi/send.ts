@@ -33,11 +33,12 @@ export async function send(first: ApiRequest, transport: Transport, signal: Abor
     await response.body?.cancel();
     if (redirects === MAX_REDIRECTS) throw new Error(`The API redirected more than ${MAX_REDIRECTS} times.`);
 
-    const to = URL.parse(location, url.href);
+    // A header arrives as Latin-1, and servers write UTF-8 in it.
+    const to = URL.parse(location.replace(/[\x80-\xff]/g, escapedByte), url.href);
     if (!to || !isHttp(to)) throw new Error(`The API answered ${response.status} with no http URL to go to.`);
     const next = redirected(request, response.status, to);
     if (to.origin !== url.origin) {
-      if (!(transport.followRedirect?.(to) ?? isSafeToFollow(url, next, transport))) {
+      if (!((await transport.followRedirect?.(to)) ?? isSafeToFollow(url, next, transport))) {
         throw new Error(
           `The API answered ${response.status}, a redirect to another origin (${to.origin}), which was not ` +
             "followed. Only the host can allow it, with the followRedirect option.",
@@ -51,6 +52,8 @@ export async function send(first: ApiRequest, transport: Transport, signal: Abor
     request = next;
   }
 }
+
+const escapedByte = (byte: string): string => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`;
 
 /** A plain download. The host's own `fetch` may sign whatever it is given, so it gets no other origin. */
 function isSafeToFollow(from: URL, { method, url }: ApiRequest, { fetch }: Transport): boolean {
@@ -74,10 +77,16 @@ function withQuery(url: URL, query: URLSearchParams): URL {
   return sent;
 }
 
-/** A redirect often repeats the query that it was given. The rest is left alone, as it may be signed. */
+/**
+ * A redirect often repeats the query that it was given, also inside an address to come back to. The rest is left
+ * alone, as it may be signed.
+ */
 function withoutQuery(url: URL, query: URLSearchParams): URL {
-  const isOwn = (pair: string) =>
-    [...new URLSearchParams(pair)].some(([name, value]) => query.has(name, value));
+  const isOwn = (search: string): boolean =>
+    [...new URLSearchParams(search)].some(
+      ([name, value]) =>
+        query.has(name, value) || (value.includes("?") && isOwn(value.slice(value.indexOf("?")))),
+    );
   const pairs = url.search.slice(1).split("&");
   const sent = new URL(url);
   sent.search = pairs.filter((pair) => !isOwn(pair)).join("&");

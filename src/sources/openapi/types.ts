@@ -37,7 +37,7 @@ export interface OpenApiOptions {
   query?: Record<string, string | undefined> | undefined;
   fetch?: ((url: string, init: RequestInit) => Response | Promise<Response>) | undefined;
   /** Whether to follow a redirect to another origin. `headers` and `query` are left behind either way. */
-  followRedirect?: ((to: URL) => boolean) | undefined;
+  followRedirect?: ((to: URL) => boolean | Promise<boolean>) | undefined;
   /** The most bytes in the body of a request or of a reply. */
   maxBodyBytes?: number | undefined;
   include?: ((operation: OperationInfo) => boolean) | undefined;
