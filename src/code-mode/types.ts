@@ -103,12 +103,12 @@ export interface CodeModeOptions {
 }
 
 export interface RunOptions {
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
   /** Passed to handlers and approval checks. */
   context?: unknown;
-  session?: string;
+  session?: string | undefined;
   /** Takes the place of the `approve` option for this run. */
-  approve?: Approver;
+  approve?: Approver | undefined;
 }
 
 /** What the model reads: JSON text, beside the images if tools returned any. */

@@ -73,6 +73,25 @@ test("responsesTools made anew answers a call to a tool that was promoted again"
   expect(JSON.parse((await tools.answer({ output }))[0].output).result).toBe("u1");
 });
 
+test("responsesTools answers every call of a turn, though one was cut off and a search failed", async () => {
+  const rank = () => Promise.reject(new Error("embeddings are down"));
+  const tools = responsesTools(
+    { whoami, tool_search: new ToolSearch([screenshot], { rank }) },
+    { context: "u1" },
+  );
+  const output = [
+    { name: "whoami", arguments: "", status: "incomplete" },
+    { name: "tool_search", arguments: '{"query":"picture"}' },
+    { name: "whoami", arguments: "", status: "completed" },
+  ].map((call) => ({ type: "function_call", call_id: "c", ...call }));
+  const answers = (await tools.answer({ output })).map(({ output }) => JSON.parse(output));
+  expect(answers.map(({ error, result }) => error?.message ?? result)).toEqual([
+    expect.stringContaining("cut off"),
+    "embeddings are down",
+    "u1",
+  ]);
+});
+
 describe("the Agents SDK", () => {
   test("one agent's runs each have their own context and session", async () => {
     const turn = program("state.n = (state.n ?? 0) + 1; return [state.n, (await whoami()).user]");

@@ -34,7 +34,8 @@ function searchTool(tool: AgentTool, ownNames: ReadonlySet<string>): Tool {
   return toolSearch({
     maxResults: MAX_MATCHES,
     async search({ query, tools }) {
-      const { found = [] } = await tool.call({ query }, {});
+      const { found, text } = await tool.call({ query }, {});
+      if (!found) throw new Error(text);
       // The SDK's own deferred tools may stand beside ours, and have no other search.
       const rivals = tools.filter(({ name }) => !ownNames.has(name) || found.includes(name));
       if (rivals.every(({ name }) => ownNames.has(name))) return found;

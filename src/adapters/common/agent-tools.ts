@@ -1,10 +1,11 @@
 import type { CodeModeTool } from "../../code-mode/types";
+import { untilAborted } from "../../run/until-aborted";
 import { ToolSearch } from "../../search/tool-search";
 import { checkOptions } from "../../tools/options";
 import type { SchemaTool } from "../../tools/types";
 import { isObject, isRecord } from "../../tools/values";
 import { answerOf } from "./answer";
-import { callDirectly, type DirectEntry, wouldNeedApproval } from "./direct-call";
+import { callDirectly, type DirectEntry, failedAnswer, wouldNeedApproval } from "./direct-call";
 import { inputSchemaOf } from "./input-schema";
 import { providerName } from "./names";
 import { OPTION_RULES } from "./options";
@@ -58,9 +59,9 @@ function runCodeTool<Context>(
       const session = typeof options.session === "function" ? options.session(context) : options.session;
       const result = await runCode.run(Object(input).code, {
         context,
-        ...(signal && { signal }),
-        ...(session !== undefined && { session }),
-        ...(approve && { approve }),
+        signal: signal ?? undefined,
+        session,
+        approve,
       });
       try {
         if (result.paused) await onPause?.(result.paused, context);
@@ -116,8 +117,15 @@ function searchTools<Context>(name: string, search: Search, options: AdapterOpti
     inputSchema: () => search.parameters,
     isLoaded: always,
     loadedNames: () => search.promotedTools().map((tool) => providerName(tool.name)),
-    async call(input) {
-      const reply: { tools: { name: string }[] } = JSON.parse(await search.execute(withOwnNames(input)));
+    async call(input, call) {
+      const signal = call.signal ?? new AbortController().signal;
+      let reply: { tools: { name: string }[] };
+      try {
+        reply = JSON.parse(await untilAborted(() => search.execute(withOwnNames(input)), signal));
+      } catch (error) {
+        // A `rank` of the host's can fail, which must not cost the turn's other calls their results.
+        return failedAnswer(error, signal, options.maxReplyChars);
+      }
       const found = reply.tools.map((tool) => providerName(tool.name));
       // The schemas reach the model as tool definitions. In this text too, they would be paid for twice.
       return { text: JSON.stringify({ ...reply, tools: found }), images: [], failed: false, found };

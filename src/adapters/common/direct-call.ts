@@ -41,10 +41,14 @@ export async function callDirectly(
     // SDKs wait for a tool even after an abort.
     return answerFor(withoutImages(await untilAborted(run, call.signal), callee), maxReplyChars);
   } catch (error) {
-    const kind = call.signal.aborted ? "aborted" : error instanceof ToolInputError ? "input" : "thrown";
-    const name = error instanceof Error ? error.name : "Error";
-    return answerFor({ error: { kind, name, message: rejectionOf(error).message } }, maxReplyChars);
+    return failedAnswer(error, call.signal, maxReplyChars);
   }
+}
+
+export function failedAnswer(error: unknown, signal: AbortSignal, maxChars: number | undefined): Answer {
+  const kind = signal.aborted ? "aborted" : error instanceof ToolInputError ? "input" : "thrown";
+  const name = error instanceof Error ? error.name : "Error";
+  return answerFor({ error: { kind, name, message: rejectionOf(error).message } }, maxChars);
 }
 
 /** False for bad input and for a check that throws: the call is refused anyway, so nobody need be asked. */

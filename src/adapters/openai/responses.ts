@@ -1,6 +1,7 @@
 import type {
   EasyInputMessage,
   FunctionTool,
+  ResponseFunctionToolCall,
   ResponseInputItem,
   ResponseOutputItem,
 } from "openai/resources/responses/responses";
@@ -28,7 +29,12 @@ export function responsesTools<Context = unknown>(
   const tools = agentTools(sources, options);
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   const loaded = new Set(tools.filter(({ role }) => role !== "deferred"));
-  async function answerCall(name: string, json: string, signal: AbortSignal | undefined): Promise<Answer> {
+  async function answerCall(
+    { name, arguments: json, status }: ResponseFunctionToolCall,
+    signal: AbortSignal | undefined,
+  ): Promise<Answer> {
+    // Arguments that were cut off before their start would pass for none.
+    if (status === "incomplete") return refusal(`The call to ${name} was cut off, so it did not run.`);
     const tool = byName.get(name);
     if (!tool) return refusal(`There is no tool named ${name}.`);
     return tool.isLoaded() ? callWithJson(json, (input) => tool.call(input, { signal })) : notLoaded(name);
@@ -50,10 +56,10 @@ export function responsesTools<Context = unknown>(
       Promise.all(
         output
           .filter((item) => item.type === "function_call")
-          .map(async ({ name, call_id, arguments: json }) => {
-            const answer = await answerCall(name, json, signal);
+          .map(async (call) => {
+            const answer = await answerCall(call, signal);
             const output = answer.images.length > 0 ? partsOf(answer) : answer.text;
-            return { type: "function_call_output" as const, call_id, output };
+            return { type: "function_call_output" as const, call_id: call.call_id, output };
           }),
       ),
   };
