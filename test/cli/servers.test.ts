@@ -1,26 +1,12 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: editors write variables this way
 import { describe, expect, jest, test } from "bun:test";
-import { createServer } from "node:http";
 import { dirname, join } from "node:path";
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
-import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { command, fixture, SLOW } from "../mcp/support";
-import { project } from "./support";
+import { listen, project } from "./support";
 
 jest.setTimeout(SLOW);
-const { cli, cwd, httpFixture, run, write } = project();
-const listen = (fetch) => Bun.serve({ hostname: "127.0.0.1", port: 0, fetch });
+const { cli, cwd, run, write } = project();
 const bun = (source) => ({ command: process.execPath, args: ["-e", source] });
-
-function greeter(onCall = () => {}) {
-  const server = new McpServer({ name: "greeter", version: "1" });
-  server.registerTool("hello", {}, () => {
-    onCall();
-    return { content: [{ type: "text", text: "hi" }] };
-  });
-  return server;
-}
 
 test("each server that fails to start is reported, and the rest work", async () => {
   using locked = listen(() => new Response("", { status: 401 }));
@@ -71,6 +57,14 @@ describe("a server's process", () => {
     expect(result).toMatchObject({ cwd: join(cwd, "sub"), args: ["a b; $(c)", "${HOME}"] });
     expect(result.env).toMatchObject({ FROM_FILE: "1", PORT: "80", PATH: process.env.PATH });
     expect(result.env).not.toContainKey("OTHER_KEY");
+  });
+
+  test("is left to fill in a variable that only its own env sets", async () => {
+    const s = { ...fixture("Authorization:${AUTH_HEADER}"), env: { AUTH_HEADER: "Bearer a" } };
+    expect((await run({ s }, "return s.about()")).result).toMatchObject({
+      args: ["Authorization:${AUTH_HEADER}"],
+      env: { AUTH_HEADER: "Bearer a" },
+    });
   });
 
   test("may be a whole command line, print other things, or speak only revision 2026-07-28", async () => {
@@ -140,80 +134,6 @@ describe("a server's process", () => {
     const s = { ...fixture(), disabledTools: ["die"] };
     const program = 'return ["die" in s, "write" in s]';
     expect((await run({ s }, program)).result).toEqual([false, true]);
-  });
-});
-
-describe("a remote server", () => {
-  test("that dies gives an error that the code can catch", async () => {
-    const program =
-      "return [await s.write({ value: 1 }), await s.die().catch((error) => error instanceof Error)]";
-    expect((await run({ s: { url: await httpFixture() } }, program)).result).toEqual([{ wrote: 1 }, true]);
-  });
-
-  test.each([404, 400])("gets its headers, and a new session once it refuses one with %d", async (status) => {
-    const sessions = new Map();
-    let calls = 0;
-    using server = listen(async (request) => {
-      if (request.headers.get("authorization") !== "Bearer abc") return new Response("", { status: 401 });
-      const id = request.headers.get("mcp-session-id");
-      if (id)
-        return sessions.get(id)?.handleRequest(request) ?? new Response("No valid session ID", { status });
-      // It also fails on any request before `initialize`.
-      if ((await request.clone().json()).method !== "initialize") return new Response("", { status: 500 });
-      const transport = new WebStandardStreamableHTTPServerTransport({
-        sessionIdGenerator: () => crypto.randomUUID(),
-        onsessioninitialized: (id) => void sessions.set(id, transport),
-      });
-      await greeter(() => ++calls === 1 && sessions.clear()).connect(transport);
-      return transport.handleRequest(request);
-    });
-    const s = { url: server.url, headers: { Authorization: "Bearer ${TOKEN}" } };
-    const program = "return [await s.hello(), ...(await Promise.all([s.hello(), s.hello()]))]";
-    expect((await run({ s }, program, { TOKEN: "abc" })).result).toEqual(["hi", "hi", "hi"]);
-    expect([calls, sessions.size]).toEqual([3, 1]);
-  });
-
-  test("that leaves one new session unanswered is tried again", async () => {
-    let session;
-    let starts = 0;
-    using server = listen(async (request) => {
-      if (request.headers.has("mcp-session-id"))
-        return session?.handleRequest(request) ?? new Response("", { status: 404 });
-      const { method } = await request.clone().json();
-      if (method === "initialize" && ++starts === 2) return new Promise(() => {});
-      session = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: () => "one" });
-      const transport = session;
-      await greeter(() => {
-        session = undefined;
-      }).connect(transport);
-      return transport.handleRequest(request);
-    });
-    const program =
-      "return [await s.hello(), await s.hello().catch((error) => error.message), await s.hello()]";
-    const { result } = await run({ s: { url: server.url, startupTimeout: 2000 } }, program);
-    expect(result).toEqual(["hi", expect.stringContaining("no new session within 2000 ms"), "hi"]);
-  });
-
-  test("may speak the older SSE transport, whether or not its entry says so, and end a session", async () => {
-    const transports = new Map();
-    const server = createServer((request, response) => {
-      if (request.method === "GET") {
-        const transport = new SSEServerTransport("/post", response);
-        transports.set(`/post?sessionId=${transport.sessionId}`, transport);
-        return greeter(() => setTimeout(() => response.end(), 20)).connect(transport);
-      }
-      return (
-        transports.get(request.url)?.handlePostMessage(request, response) ?? response.writeHead(405).end()
-      );
-    });
-    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-    const url = `http://127.0.0.1:${server.address().port}/sse`;
-    const { result } = await run(
-      { a: { type: "sse", url }, b: { url } },
-      "return [await a.hello(), await b.hello(), await new Promise((go) => setTimeout(go, 300)).then(a.hello)]",
-    );
-    server.closeAllConnections();
-    expect([result, transports.size]).toEqual([["hi", "hi", "hi"], 3]);
   });
 });
 

@@ -2,6 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { command, resources } from "../mcp/support";
 
+export const listen = (fetch) => Bun.serve({ hostname: "127.0.0.1", port: 0, fetch });
+
 /** `resources`, with a folder in which to write files and run the command. */
 export function project() {
   const made = resources();

@@ -53,23 +53,68 @@ describe.each(Object.entries(sdks))("calls through SDK %s", (_, sdk) => {
   );
 });
 
-test.each([
-  [{}, 1],
-  [{ parallelWrites: true }, 3],
-])("with the options %j, %d of a server's writes are under way at once", async (options, expected) => {
-  const server = new McpServer({ name: "writer", version: "1" });
-  let [active, most] = [0, 0];
-  server.registerTool("write", { annotations: { readOnlyHint: false, openWorldHint: false } }, async () => {
-    most = Math.max(most, ++active);
-    await Bun.sleep(20);
-    active--;
-    return { content: [] };
+describe.each(["2.x", "2.x on revision 2026-07-28"])("behind a proxy, through SDK %s", (name) => {
+  const { connect, httpFixture, use } = resources();
+
+  test("a reply that ends without a result fails its call, and no other", async () => {
+    const upstream = await httpFixture();
+    const proxy = use(
+      Bun.serve({
+        hostname: "127.0.0.1",
+        port: 0,
+        async fetch(request) {
+          const body = await request.text();
+          if (body.includes("cut me"))
+            return new Response(": \n\n", { headers: { "content-type": "text/event-stream" } });
+          request.headers.delete("host");
+          return fetch(upstream, { method: request.method, headers: request.headers, ...(body && { body }) });
+        },
+      }),
+    );
+    const client = await connect(sdks[name], proxy.url);
+    const faults = [];
+    client.onerror = (error) => faults.push(error);
+    const { write } = await mcpTools(client, { parallelWrites: true });
+    const outcomes = ["cut me", 1].map((value) => write.execute({ value }).catch((error) => error.message));
+    expect(await Promise.all(outcomes)).toEqual([expect.stringContaining("without a result"), { wrote: 1 }]);
+    expect([await write.execute({ value: 2 }), faults]).toEqual([{ wrote: 2 }, []]);
   });
-  const [near, far] = InMemoryTransport.createLinkedPair();
-  const client = sdks["2.x"].create();
-  await Promise.all([server.connect(far), client.connect(near)]);
-  const { write } = await mcpTools(client, options);
-  await Promise.all([write.execute(), write.execute(), write.execute()]);
-  await client.close();
-  expect(most).toBe(expected);
+});
+
+describe("a server's writes", () => {
+  const { use } = resources();
+
+  async function writer(options = {}) {
+    const server = new McpServer({ name: "writer", version: "1" });
+    const seen = { active: 0, most: 0, onWrite() {} };
+    server.registerTool("write", { annotations: { readOnlyHint: false, openWorldHint: false } }, async () => {
+      seen.most = Math.max(seen.most, ++seen.active);
+      seen.onWrite();
+      await Bun.sleep(20);
+      seen.active--;
+      return { content: [] };
+    });
+    const [near, far] = InMemoryTransport.createLinkedPair();
+    const client = sdks["2.x"].create();
+    await Promise.all([server.connect(far), client.connect(near)]);
+    use({ [Symbol.asyncDispose]: () => client.close() });
+    return { seen, ...(await mcpTools(client, options)) };
+  }
+
+  test.each([
+    [{}, 1],
+    [{ parallelWrites: true }, 3],
+  ])("with the options %j, %d are under way at once", async (options, expected) => {
+    const { seen, write } = await writer(options);
+    await Promise.all([write.execute(), write.execute(), write.execute()]);
+    expect(seen.most).toBe(expected);
+  });
+
+  test("one that was cancelled is given time to end", async () => {
+    const { seen, write } = await writer();
+    const controller = new AbortController();
+    seen.onWrite = () => controller.abort();
+    const outcomes = await Promise.allSettled([write.execute({}, controller), write.execute()]);
+    expect([outcomes.map(({ status }) => status), seen.most]).toEqual([["rejected", "fulfilled"], 1]);
+  });
 });

@@ -108,6 +108,12 @@ describe("the HTTP endpoint", () => {
   });
 });
 
+test("programs see the state of the session that the server names", async () => {
+  await using server = serveHttp(tool, { port: 0, session: "served" });
+  await runOver(await connect(sdks["2.x"], server.url), "state.n = 1");
+  expect((await tool.run("return state", { session: "served" })).result).toEqual({ n: 1 });
+});
+
 test("a misspelt option throws, since the server would ask for no token", () => {
   expect(() => serveHttp(tool, { port: 0, bearerToken: "secret" })).toThrow('option "bearerToken"');
 });

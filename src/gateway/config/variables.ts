@@ -33,6 +33,7 @@ export function expandEntry(entry: Entry, scope: Scope): ExpandedEntry {
   const values = new Map<string, string | undefined>();
   const expand = (text: string, field: string): string =>
     text.replace(VARIABLE, (whole, name: string, at: number) => {
+      if (field.startsWith("args") && isOnlyTheServers(name, entry)) return whole;
       const value = values.getOrInsertComputed(name, () => lookUp(name, field, scope)) ?? whole;
       return URL_FIELDS.includes(field) && ENDS_IN_QUERY_VALUE.test(text.slice(0, at))
         ? queryValue(value)
@@ -49,6 +50,11 @@ export function expandEntry(entry: Entry, scope: Scope): ExpandedEntry {
     ? wordsOf(expanded.command ?? "")
     : wordsOf(command ?? "", (word) => expand(word, "command"));
   return { ...entry, ...expanded, commandWords };
+}
+
+/** Such a server fills the variable in itself, as `mcp-remote` does, which keeps a key off its command line. */
+function isOnlyTheServers(name: string, { env = {} }: Entry): boolean {
+  return Object.hasOwn(env, name) && !Object.hasOwn(process.env, name);
 }
 
 /** An escape stays, since a key is often kept as it stands in a URL. */

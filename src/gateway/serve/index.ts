@@ -7,8 +7,12 @@ import type {
   StdioServerHandle,
 } from "./types";
 
-const HTTP_RULES: Rules<ServeHttpOptions> = {
+const RULES: Rules<ServeOptions> = {
   askClient: ANY,
+  session: ["a string", (value) => typeof value === "string"],
+};
+const HTTP_RULES: Rules<ServeHttpOptions> = {
+  ...RULES,
   port: ANY,
   host: ANY,
   token: ANY,
@@ -20,7 +24,7 @@ const HTTP_RULES: Rules<ServeHttpOptions> = {
 /** Serves `run_code` over this process's stdin and stdout. Nothing else may write to stdout. */
 export function serveStdio(tool: ServedTool, options: ServeOptions = {}): StdioServerHandle {
   checkTool("serveStdio", tool);
-  checkOptions("serveStdio", options, { askClient: ANY });
+  checkOptions("serveStdio", options, RULES);
   return require("./stdio").listenOnStdio(tool, options);
 }
 

@@ -21,12 +21,14 @@ const TOOL_NAME = "run_code";
 export class RunCodeService {
   readonly #tool: ServedTool;
   readonly #askClient: boolean;
+  readonly #session: string | undefined;
   readonly #askingRuns = new AskingRuns();
   readonly #questions = new OpenQuestions();
 
-  constructor(tool: ServedTool, { askClient = false }: ServeOptions) {
+  constructor(tool: ServedTool, { askClient = false, session }: ServeOptions) {
     this.#tool = tool;
     this.#askClient = askClient;
+    this.#session = session;
   }
 
   /** `legacy` is the SDK's word for the revisions before 2026-07-28. */
@@ -56,14 +58,15 @@ export class RunCodeService {
 
   #run(tool: CodeModeTool, code: string, request: ServerContext["mcpReq"], legacyServer: Server | undefined) {
     const { signal } = request;
-    if (!this.#askClient) return tool.run(code, { signal });
+    const session = this.#session;
+    if (!this.#askClient) return tool.run(code, { signal, session });
     const envelope: Record<string, unknown> = request.envelope ?? {};
     const capabilities = legacyServer?.getClientCapabilities() ?? envelope[CLIENT_CAPABILITIES_META_KEY];
     if (!showsForms(capabilities as ClientCapabilities | undefined)) {
-      return tool.run(code, { signal, approve: refuseWithoutElicitation });
+      return tool.run(code, { signal, session, approve: refuseWithoutElicitation });
     }
     const start: StartRun = (signal, approve) =>
-      tool.run(code, { signal, approve: this.#questions.givingWay(tool, approve) });
+      tool.run(code, { signal, session, approve: this.#questions.givingWay(tool, approve) });
     if (!legacyServer) return this.#askingRuns.serve(start, code, request);
     const approve: Approver = async (call) => {
       const question = { method: "elicitation/create" as const, params: questionFor(call) };

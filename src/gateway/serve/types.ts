@@ -6,6 +6,8 @@ export type ServedTool = CodeModeTool | Promise<CodeModeTool>;
 export interface ServeOptions {
   /** Puts approvals to the client's user, by elicitation, in place of the tool's own `approve` or `store`. */
   askClient?: boolean | undefined;
+  /** The session whose `state` programs see. Every client shares it. */
+  session?: string | undefined;
 }
 
 export interface ServeHttpOptions extends ServeOptions {

@@ -7,6 +7,8 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
+import { clip } from "../../display/clip";
+import { untilAborted } from "../../run/until-aborted";
 import { NO_TIMEOUT } from "../../sources/mcp/client";
 import type { ExpandedEntry } from "../config/variables";
 import { IDENTITY } from "../identity";
@@ -16,6 +18,8 @@ import { httpUrl, type SourceContext, textValues } from "./source";
 
 /** How a server that only speaks the older HTTP+SSE transport answers a POST. */
 const SSE_STATUSES = [400, 404, 405];
+const MAX_HANG_UP_MS = 1000;
+const MAX_REASON_CHARS = 300;
 
 export function connectToProcess(
   started: ProcessTransport,
@@ -43,7 +47,7 @@ export async function connectToUrl(entry: ExpandedEntry, context: SourceContext)
   const options = { requestInit: { headers: new Headers(textValues(entry.headers)) } };
   const over = (transport: Transport, mode: "legacy" | "auto") => {
     context.signal.throwIfAborted();
-    context.onClose(() => transport.close());
+    context.onClose(() => hangUp(transport));
     return handshake(transport, mode, context);
   };
   const overHttp = (mode: "legacy" | "auto") => over(new StreamableHTTPClientTransport(url, options), mode);
@@ -60,10 +64,28 @@ export async function connectToUrl(entry: ExpandedEntry, context: SourceContext)
     const advice = [401, 403].includes(error.status)
       ? ' Give credentials in "headers"; there is no OAuth sign-in.'
       : "";
-    const failure = new Error(`${url.origin} answered with HTTP ${error.status}.${advice}`);
+    const failure = new Error(
+      `${url.origin} answered with HTTP ${error.status}${reasonOf(error, context)}.${advice}`,
+    );
     if (!SSE_STATUSES.includes(error.status)) throw failure;
     return overSse().catch(() => Promise.reject(failure));
   }
+}
+
+/** A web page would say too much, and nothing of use. */
+function reasonOf({ data }: SdkHttpError, { secrets }: SourceContext): string {
+  const text = String(data.text ?? "").trim();
+  return /^[^<]/.test(text) ? ` (${clip(secrets.hide(text).replace(/\s+/g, " "), MAX_REASON_CHARS)})` : "";
+}
+
+/** A server keeps a session, and what it holds, until it is told to end it. */
+async function hangUp(transport: Transport): Promise<void> {
+  if (transport instanceof StreamableHTTPClientTransport) {
+    await untilAborted(() => transport.terminateSession(), AbortSignal.timeout(MAX_HANG_UP_MS)).catch(
+      () => {},
+    );
+  }
+  await transport.close();
 }
 
 async function handshake(

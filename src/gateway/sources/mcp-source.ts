@@ -69,6 +69,7 @@ async function withSessionRenewal(entry: ExpandedEntry, context: SourceContext):
     const signal = AbortSignal.any([context.signal, late.signal]);
     try {
       client = await untilAborted(() => open(signal), signal);
+      context.log("The server had dropped its session. A new one has begun, without what the old one held.");
     } finally {
       clearTimeout(timer);
       renewal = undefined;

@@ -1,9 +1,11 @@
-import { listPage, type McpClient } from "./client";
+import { listPage, type McpClient, type McpTransport } from "./client";
+import { failLostReplies } from "./lost-replies";
 
 /** The calls that wait on one client. Each ends when its signal fires or the server goes away. */
 export class CallsInFlight {
   readonly #client: McpClient;
   readonly #calls = new Set<AbortController>();
+  readonly #unanswered = new Set<unknown>();
   #watched: McpClient["transport"];
   #probing = false;
 
@@ -25,6 +27,8 @@ export class CallsInFlight {
       throw call.signal.aborted ? call.signal.reason : withStatus(error);
     } finally {
       this.#calls.delete(call);
+      // A cancelled call gets no answer.
+      if (this.#calls.size === 0) this.#unanswered.clear();
       signal.removeEventListener("abort", abort);
     }
   }
@@ -34,6 +38,7 @@ export class CallsInFlight {
     const { transport } = this.#client;
     if (!transport || transport === this.#watched) return;
     this.#watched = transport;
+    failLostReplies(transport as McpTransport, this.#unanswered);
     const { onerror } = transport;
     transport.onerror = (error) => {
       onerror?.(error);

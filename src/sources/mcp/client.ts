@@ -23,6 +23,13 @@ export interface McpClient {
   readonly transport?: { onerror?: ((error: Error) => void) | undefined } | undefined;
 }
 
+type RpcMessage = Record<string, unknown>;
+
+export interface McpTransport {
+  send(message: RpcMessage, options?: { onRequestStreamEnd?(): void }): Promise<void>;
+  onmessage?(message: RpcMessage, extra?: unknown): void;
+}
+
 interface ToolPage {
   tools: McpToolInfo[];
   nextCursor?: string | null;

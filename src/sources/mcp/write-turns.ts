@@ -1,5 +1,9 @@
+import { sleep } from "../../pool/timers";
 import { untilAborted } from "../../run/until-aborted";
 import type { McpToolInfo } from "./client";
+
+/** A server does not say when it is done with a cancelled call, and most finish it. */
+const CANCELLED_WRITE_MS = 1000;
 
 /**
  * Servers that keep their data in a file read it, change it and write it back with no lock. Of writes that a
@@ -7,6 +11,7 @@ import type { McpToolInfo } from "./client";
  */
 export class WriteTurns {
   #last: Promise<unknown> = Promise.resolve();
+  #freeAt = 0;
 
   /** Sends at once, unless the tool says that it changes the server's own data. */
   run<Result>(
@@ -15,7 +20,13 @@ export class WriteTurns {
     send: () => Promise<Result>,
   ): Promise<Result> {
     if (annotations?.readOnlyHint !== false || annotations.openWorldHint !== false) return send();
-    const own = this.#last.then(send);
+    const own = this.#last.then(async () => {
+      if (performance.now() < this.#freeAt) await sleep(this.#freeAt - performance.now());
+      signal.throwIfAborted();
+      return send().finally(() => {
+        if (signal.aborted) this.#freeAt = performance.now() + CANCELLED_WRITE_MS;
+      });
+    });
     this.#last = own.then(
       () => {},
       () => {},
