@@ -1,5 +1,7 @@
-import { runError } from "../run/run-error";
+import type { StoredRunOpening } from "../durable/stored-run";
+import { abortedError, runError } from "../run/run-error";
 import type { Emit } from "../run/trace";
+import { untilAborted } from "../run/until-aborted";
 import { catalogOf } from "../tools/catalog";
 import type { CatalogEntry } from "../tools/types";
 import { caughtFault } from "./reply/caught";
@@ -86,6 +88,7 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
   async function observe(
     work: (emit: Emit | undefined) => Report | Promise<Report>,
     codeOf: () => string,
+    signal: AbortSignal | undefined,
   ): Promise<RunResult> {
     const startedAt = performance.now();
     runs++;
@@ -95,7 +98,9 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
       report = await work(emit);
     } catch (error) {
       report = {
-        error: runError("crash", `The ${store ? "store" : "host"} failed: ${(error as Error).message}`),
+        error: signal?.aborted
+          ? abortedError()
+          : runError("crash", `The ${store ? "store" : "host"} failed: ${(error as Error).message}`),
       };
     }
     const { error, paused, log = [], toolCalls = [], attachments = [] } = report;
@@ -134,6 +139,7 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
         return error ? { error } : runner.carryOut({ code, options, emit });
       },
       () => code,
+      options.signal,
     );
   }
 
@@ -151,12 +157,18 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
           : runError("input", "resume needs the `store` option.");
         byName ??= new Map(listing.callable.map((entry) => [entry.name, entry]));
         const entryNamed = (name: string): CatalogEntry | undefined => byName?.get(name);
-        const opened =
-          error || !store
-            ? { error }
-            : await lazily.storedRun().openStoredRun(store, limits.maxPausedMs, runId, decisions, entryNamed);
-        if ("replay" in opened) code = opened.replay.code;
-        emit?.({ type: "run-start", code });
+        let opened: StoredRunOpening | Report = { error };
+        try {
+          const { openStoredRun } = lazily.storedRun();
+          if (store && !error)
+            opened = await untilAborted(
+              () => openStoredRun(store, limits.maxPausedMs, runId, decisions, entryNamed),
+              options.signal,
+            );
+          if ("replay" in opened) code = opened.replay.code;
+        } finally {
+          emit?.({ type: "run-start", code });
+        }
         if (!("replay" in opened)) return opened;
         return runner.carryOut({
           code,
@@ -166,6 +178,7 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
         });
       },
       () => code,
+      options.signal,
     );
   }
 

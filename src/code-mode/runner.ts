@@ -8,6 +8,7 @@ import type { Reach, ReachFinder } from "../run/reach";
 import type { Run } from "../run/run";
 import { runError } from "../run/run-error";
 import type { Emit, Trace } from "../run/trace";
+import { untilAborted } from "../run/until-aborted";
 import { once } from "../tools/lazy";
 import { prepare } from "../tools/tool";
 import type { CatalogEntry } from "../tools/types";
@@ -55,6 +56,8 @@ const MAX_NESTING = 4;
 const MAX_RERUN_DELAY_MS = 20;
 const EXPIRED_NOTE =
   "This session's earlier `state` had expired, so it started empty. Fetch what you need again.";
+const RESTORED_NOTE =
+  "This session's `state` expired while the run waited, and has come back as the run knew it. Later changes may be missing.";
 const UNAWAITED_NOTE =
   "The call that failed, or the async function round it, was never awaited, so no `catch` saw it. Await them together, with Promise.all or Promise.allSettled.";
 const TIMERS_NOTE =
@@ -69,6 +72,8 @@ export class Runner {
   readonly #entries: readonly CatalogEntry[];
   readonly #search: CatalogEntry | undefined;
   readonly #active = new Set<Run>();
+  /** Runs that may still have to do with the store. */
+  readonly #storing = new Set<Promise<Report>>();
   #finder: ReachFinder | undefined;
   #sessions: Sessions | undefined;
   #disposed = false;
@@ -90,7 +95,7 @@ export class Runner {
     return this.#sessions;
   }
 
-  /** Rejects only if the store does. */
+  /** Rejects only if the store does, or the signal fires while it is read. */
   carryOut(job: Job): Promise<Report> {
     if (!this.#finder && !this.#disposed && !job.options.signal?.aborted) this.pools.at(0).startEarly();
     this.#finder ??= new (lazily.reach().ReachFinder)(this.#entries);
@@ -98,16 +103,21 @@ export class Runner {
     const session = job.stored ? job.stored.session?.id : job.options.session;
     if (session !== undefined && session !== (job.options.session ?? session))
       return Promise.resolve({ error: runError("input", "This run was paused in another session.") });
-    return session !== undefined && reach.usesState
-      ? this.#inSession(session, job, reach)
-      : this.#execute(job, reach, undefined);
+    const report =
+      session !== undefined && reach.usesState
+        ? this.#inSession(session, job, reach)
+        : this.#execute(job, reach, undefined);
+    if (!this.#settings.store) return report;
+    this.#storing.add(report);
+    return report.finally(() => this.#storing.delete(report));
   }
 
   async dispose(): Promise<void> {
     this.#disposed = true;
     // Last first, so that no queued run is handed an isolate on the way.
     for (const run of [...this.#active].reverse()) run.stop(runError("aborted", DISPOSED));
-    await this.pools.dispose();
+    // The caller may close the store next, or exit.
+    await Promise.all([this.pools.dispose(), Promise.allSettled(this.#storing)]);
   }
 
   #nesting(): number {
@@ -120,15 +130,17 @@ export class Runner {
 
   async #inSession(id: string, job: Job, reach: Reach): Promise<Report> {
     const { sessions } = this;
-    // An inner run would wait for its own outer run. Its changes are merged instead.
-    const takesTurn = this.#nesting() === 0;
-    const error = takesTurn ? await sessions.takeTurn(id, job.options.signal) : undefined;
+    const { signal } = job.options;
+    // Each level has its own line, or an inner run would wait for its outer one. Between levels, changes are merged.
+    const line = `${this.#nesting()} ${id}`;
+    const error = await sessions.takeTurn(line, signal);
     if (error) return { error };
     try {
       if (job.stored) return await this.#execute(job, reach, job.stored.session);
       const giveUpAt = performance.now() + this.#settings.limits.maxQueueWaitMs;
       for (;;) {
-        const session = await sessions.open(id);
+        if (this.#disposed) return { error: runError("aborted", DISPOSED) };
+        const session = await untilAborted(() => sessions.open(id), signal);
         const report = await this.#execute(job, reach, session);
         if (session.expired) report.notes = [EXPIRED_NOTE, ...(report.notes ?? [])];
         // Only a program that called no tool can safely run again, on the newer state.
@@ -136,7 +148,7 @@ export class Runner {
         await sleep(Math.random() * MAX_RERUN_DELAY_MS);
       }
     } finally {
-      if (takesTurn) sessions.leave(id);
+      sessions.leave(line);
     }
   }
 
@@ -214,7 +226,7 @@ export class Runner {
     report: Report,
   ): Promise<void> {
     if (session && state !== undefined && !report.error && !(await journal?.noteSave())) {
-      report.error = await this.#save(session, state, journal?.runId);
+      report.error = await this.#save(session, state, journal?.runId, report);
       report.conflicted = report.error?.kind === "busy";
       if (report.error?.kind === "crash") return;
     }
@@ -238,9 +250,16 @@ export class Runner {
     else report.error = outcome;
   }
 
-  #save(session: SessionSnapshot, state: string, runId: string | undefined): Promise<RunError | undefined> {
+  #save(
+    session: SessionSnapshot,
+    state: string,
+    runId: string | undefined,
+    report: Report,
+  ): Promise<RunError | undefined> {
     return this.sessions
-      .save(session, state, runId)
+      .save(session, state, runId, () => {
+        report.notes = [RESTORED_NOTE, ...(report.notes ?? [])];
+      })
       .catch((error: Error) =>
         runError("crash", `The program ran, but the store failed to save \`state\`: ${error.message}`),
       );

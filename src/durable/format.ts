@@ -18,6 +18,7 @@ export type JournalEvent =
   | [type: "call", tool: string, args: string]
   | [type: "approval", call: number, approvalId: string, input: string]
   | [type: "start", call: number]
+  | [type: "withdraw", call: number]
   | [type: "result", call: number, value: string, durationMs: number, error: string | null]
   | [type: "image", attachment: Attachment]
   | [type: "fire", timer: number]

@@ -31,6 +31,8 @@ export class Journal {
   readonly #lifetimeMs: number;
   readonly #approvals: Map<number, Approval>;
   readonly #fingerprinted: Set<string>;
+  /** The calls that the store is told will start, until they do. */
+  readonly #announced = new Set<number>();
   #runId: string | undefined;
   #storedEntries = 0;
   #unwritten: JournalEvent[] = [];
@@ -38,6 +40,7 @@ export class Journal {
   /** A commit that waits its turn, and will take along whatever is noted until then. */
   #nextCommit: Promise<RunError | undefined> | undefined;
   #resultTimer: Timer | undefined;
+  #writeStartedAt: number | undefined;
 
   private constructor(store: RunStore, lifetimeMs: number, replay?: Replay) {
     this.#store = store;
@@ -102,8 +105,21 @@ export class Journal {
 
   /** True if the call must not start before a `commit`. */
   noteStart(call: number): boolean {
-    if (this.#storedEntries > 0) this.#unwritten.push(["start", call]);
-    return this.#storedEntries > 0;
+    if (this.#storedEntries === 0) return false;
+    this.#unwritten.push(["start", call]);
+    this.#announced.add(call);
+    return true;
+  }
+
+  noteInvoked(call: number): void {
+    this.#announced.delete(call);
+  }
+
+  /** An error that leaves the run in the store, if one write has taken most of a resume's time. */
+  blameForTimeout(timeoutMs: number): RunError | undefined {
+    const waitedMs = performance.now() - (this.#writeStartedAt ?? Infinity);
+    if (waitedMs < timeoutMs / 2) return undefined;
+    return runError("crash", `The store failed: a write took most of the ${timeoutMs} ms that the run had.`);
   }
 
   /** If its write fails, the next `commit`, `pause` or `close` says so. */
@@ -158,7 +174,12 @@ export class Journal {
         return [approval.id, entry.name, approval.input];
       }),
     );
-    return (await this.commit(listed)) ?? { runId: this.#runId as string, approvals: readApprovals(listed) };
+    const isFirstPause = this.#storedEntries === 0;
+    const error = await this.commit(listed);
+    const runId = this.#runId as string;
+    // The write may have gone through. The model will try again, and both runs could then be approved.
+    if (error && isFirstPause) await this.#store.deleteRun(runId).catch(() => {});
+    return error ?? { runId, approvals: readApprovals(listed) };
   }
 
   /** Comes before `state` is saved. It fails if the run was cancelled, or another resume went ahead. */
@@ -176,7 +197,9 @@ export class Journal {
 
   /** The run is not over, and one that is in the store stays there, to be resumed again. */
   leave(): Promise<RunError | undefined> | undefined {
-    return this.#storedEntries === 0 || this.replay ? undefined : this.commit();
+    if (this.#storedEntries === 0 || this.replay) return undefined;
+    for (const call of this.#announced) this.#unwritten.push(["withdraw", call]);
+    return this.commit();
   }
 
   #clearResultTimer(): void {
@@ -188,10 +211,13 @@ export class Journal {
   #inTurn(write: () => Promise<boolean>): Promise<RunError | undefined> {
     this.#clearResultTimer();
     const attempt = async (): Promise<RunError | undefined> => {
+      this.#writeStartedAt = performance.now();
       try {
         return (await write()) ? undefined : runError("busy", TAKEN_OVER);
       } catch (error) {
         return runError("crash", `The store failed: ${(error as Error).message}`);
+      } finally {
+        this.#writeStartedAt = undefined;
       }
     };
     this.#writing = Promise.resolve(this.#writing).then((failed) => failed ?? attempt());

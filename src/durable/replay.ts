@@ -105,7 +105,8 @@ export class Replay {
         this.approvals.set(event[1], { id: event[2], input: event[3] });
         break;
       case "start":
-        (this.calls[event[1]] as RecordedCall).started = true;
+      case "withdraw":
+        (this.calls[event[1]] as RecordedCall).started = event[0] === "start";
         break;
       case "result": {
         const [, id, value, durationMs, error] = event;

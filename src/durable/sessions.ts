@@ -1,7 +1,7 @@
 import type { Limits } from "../code-mode/limits";
 import type { RunError } from "../code-mode/types";
 import { clearTimeout, setTimeout } from "../pool/timers";
-import { runError } from "../run/run-error";
+import { abortedError, runError } from "../run/run-error";
 import { CodecError, decode } from "../wire/codec";
 import type { SessionSnapshot } from "./format";
 import { MemorySessions } from "./memory-sessions";
@@ -73,7 +73,7 @@ export class Sessions {
       signal?.removeEventListener("abort", onAbort);
       resolve(error);
     };
-    const onAbort = (): void => finish(runError("aborted", "The run was aborted."));
+    const onAbort = (): void => finish(abortedError());
     const timer = setTimeout(finish, maxQueueWaitMs, busy);
     line.add(finish);
     signal?.addEventListener("abort", onAbort);
@@ -102,12 +102,13 @@ export class Sessions {
   /**
    * Saves what a run changed since `base`. Another process, or a run during a pause, may have written meanwhile.
    * An error of kind `busy` is a conflict with such a write. `runId` is that of a stored run, which may be
-   * resumed again after it has saved.
+   * resumed again after it has saved. `onRestored` is told if keys that had expired have come back from `base`.
    */
   async save(
     base: SessionSnapshot | OpenSession,
     state: string,
     runId: string | undefined,
+    onRestored: () => void,
   ): Promise<RunError | undefined> {
     const expiresAt = Date.now() + this.#limits.maxSessionIdleMs;
     let current = "version" in base ? base : await this.open(base.id);
@@ -122,8 +123,10 @@ export class Sessions {
       const merged = unopposed ? state : this.#merge(base, state, current);
       if (typeof merged !== "string") return merged;
       const version = versionAfter(current, runId);
-      if (await this.#store.writeSession(base.id, current.version, merged, expiresAt, version))
+      if (await this.#store.writeSession(base.id, current.version, merged, expiresAt, version)) {
+        if (base.state !== EMPTY && (current.expired || hasBegunAgainSince(base, current))) onRestored();
         return undefined;
+      }
       current = await this.open(base.id);
     }
     return runError("busy", `${NOT_SAVED} other runs of this session kept changing it.`);

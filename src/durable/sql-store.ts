@@ -1,4 +1,5 @@
 import { SQL } from "bun";
+import { clearTimeout, setTimeout } from "../pool/timers";
 import { checkFormat, FORMAT_VERSION } from "./format";
 import { onceUnlocked, prepareDatabase } from "./sql-schema";
 import type { RunStore, StoredRun, StoredSession } from "./store";
@@ -10,6 +11,8 @@ type Query = <Row>(text: TemplateStringsArray, ...values: unknown[]) => Promise<
 
 /** Bun opens them all at once, and PostgreSQL allows a whole fleet 100 by default. */
 const MAX_CONNECTIONS = 3;
+/** A connection that has silently died would otherwise hold its runs for ever. */
+const MAX_ANSWER_MS = 30_000;
 const SWEEP_EVERY_MS = 60_000;
 /** A finished run's rows stay this long, emptied, so that a slower resume of it cannot write them anew. */
 const FENCE_MS = 3_600_000;
@@ -22,17 +25,19 @@ const keyOf = (id: string): string => JSON.stringify(String(id)).slice(1, -1);
 /** Every write is one statement, so none needs a transaction or a lock. */
 export class SqlStore implements RunStore, AsyncDisposable {
   readonly #url: string;
+  readonly #maxAnswerMs: number;
   #sql: SQL | undefined;
   #ready: Promise<void> | undefined;
   /** SQLite's statements take turns, so that only one of them polls for a lock. */
   #lastInLine: Promise<unknown> | undefined;
   #sweptAt = 0;
 
-  constructor(url: string) {
+  constructor(url: string, maxAnswerMs = MAX_ANSWER_MS) {
     if (typeof url !== "string" || !/^(sqlite|postgres(ql)?):./.test(url)) {
       throw new TypeError("sqlStore needs a URL that starts with sqlite:// or postgres://.");
     }
     this.#url = url;
+    this.#maxAnswerMs = maxAnswerMs;
   }
 
   async readRun(runId: string): Promise<string[] | undefined> {
@@ -145,18 +150,33 @@ export class SqlStore implements RunStore, AsyncDisposable {
     this.#sql ??= new SQL(this.#url, { max: MAX_CONNECTIONS });
     const sql = this.#sql;
     const isSqlite = this.#url.startsWith("sqlite:");
-    this.#ready ??= prepareDatabase(sql, isSqlite).catch(async (error) => {
-      // The database may be back by the next call.
-      await this.close();
+    this.#ready ??= this.#inTime(sql, prepareDatabase(sql, isSqlite)).catch(async (error) => {
+      await this.#drop(sql);
       throw error;
     });
     await this.#ready;
-    if (!isSqlite) return sql;
+    if (!isSqlite) return (text, ...values) => this.#inTime(sql, sql(text, ...values));
     return (text, ...values) => {
       const rows = onceUnlocked(() => sql(text, ...values), this.#lastInLine);
       this.#lastInLine = rows.catch(() => {});
       return rows;
     };
+  }
+
+  #inTime<Result>(sql: SQL, answer: PromiseLike<Result>): Promise<Result> {
+    const { promise, resolve, reject } = Promise.withResolvers<Result>();
+    const timer = setTimeout(() => {
+      reject(new Error(`The database gave no answer within ${this.#maxAnswerMs} ms.`));
+      void this.#drop(sql);
+    }, this.#maxAnswerMs);
+    answer.then(resolve, reject);
+    return promise.finally(() => clearTimeout(timer));
+  }
+
+  /** The next call connects anew, as the database may be back by then. */
+  #drop(sql: SQL): Promise<void> {
+    if (this.#sql === sql) this.#sql = this.#ready = undefined;
+    return sql.close({ timeout: 0 });
   }
 
   /** Removes what has expired as well, now and then. */

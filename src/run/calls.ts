@@ -153,6 +153,7 @@ export class Calls {
     // A listener may have aborted the run.
     if (this.#owner.ended) return;
     this.#trace.hasRunHandler = true;
+    this.#owner.journal?.noteInvoked(call.id);
     try {
       const returned = isSchemaTool(tool)
         ? tool.handler(call.input, this.#owner.callContext)

@@ -15,6 +15,8 @@ export interface Reach {
 
 /** Ways to get at a global without spelling its name. */
 const COMPUTED_GLOBAL = /\bglobalThis\b(?!\s*\.)|\b(?:eval|Function)\s*\(|\bthis\s*[[;})]/;
+/** `state` as anything but another object's member or key. A run that uses the global waits for its session. */
+const GLOBAL_STATE = /(?:(?<!\.)|\.\.\.|(?:globalThis|this)\s*\??\.)\bstate\b(?!(?<=[{,]\s*state):)/;
 const MEMBER_ACCESS = /\s*\??\./y;
 /** Common names whose usual uses, `a.localeCompare(b)` and `Date.now()`, do without the module that they bring. */
 const NEEDS_MODULE = new Map([
@@ -76,7 +78,7 @@ export class ReachFinder {
     return {
       bindings,
       modules,
-      usesState: everything || words.has("state"),
+      usesState: everything || (words.has("state") && GLOBAL_STATE.test(code)),
       usesChance: everything || CHANCE.some((word) => words.has(word)),
       mayNeedApproval: bindings.some(([, index]) => index >= 0 && this.#entries[index]?.tool.needsApproval),
     };

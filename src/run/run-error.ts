@@ -18,3 +18,9 @@ export const UNKNOWN_OUTCOME = "Unknown outcome: the call had started, and the r
 export function runError(kind: ErrorKind, message: string): RunError {
   return { kind, name: NAMES[kind], message };
 }
+
+export const abortedError = (): RunError => runError("aborted", "The run was aborted.");
+
+export function abortReasonOf({ kind, message }: RunError): DOMException {
+  return new DOMException(message, kind === "timeout" ? "TimeoutError" : "AbortError");
+}

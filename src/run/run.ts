@@ -23,7 +23,7 @@ import { errorOfFailure, memoryError, timeoutError } from "./errors";
 import { GuestTimers } from "./guest-timers";
 import { launch, modulesOf, type Program, sendBundle, withBundles } from "./launch";
 import { RunLog } from "./log";
-import { runError } from "./run-error";
+import { abortedError, abortReasonOf, runError } from "./run-error";
 import { type Emit, Trace } from "./trace";
 
 export interface RunSetup {
@@ -64,7 +64,7 @@ export class Run implements Applicant, Tenant, CallsOwner {
   readonly #calls: Calls;
   readonly #deadline: Deadline;
   readonly #resolve: () => void;
-  readonly #onAbort = (): void => this.stop(runError("aborted", "The run was aborted."));
+  readonly #onAbort = (): void => this.stop(abortedError());
   readonly #handle = (message: Message): void => this.#onMessage(message);
   #isolate: Isolate | undefined;
   #timers: GuestTimers | undefined;
@@ -307,8 +307,12 @@ export class Run implements Applicant, Tenant, CallsOwner {
     // A host that was held up may not have read that the run ended in time.
     this.#isolate?.catchUp();
     if (this.ended) return;
+    const { timeout } = this.#setup.settings;
     // The program's own error says more than the wait for its leftover calls does.
-    const error = this.error ?? timeoutError(this.#setup.settings.timeout, this.trace, this.#hasReturned);
+    const error =
+      this.error ??
+      this.journal?.blameForTimeout(timeout) ??
+      timeoutError(timeout, this.trace, this.#hasReturned);
     if (this.error || !this.#hasReturned) this.stop(error);
     else {
       this.error = error;
@@ -339,9 +343,6 @@ export class Run implements Applicant, Tenant, CallsOwner {
 
   #abortCalls(): void {
     const { error } = this;
-    if (error && (error.kind !== "thrown" || this.#calls.open > 0))
-      this.#abort?.abort(
-        new DOMException(error.message, error.kind === "timeout" ? "TimeoutError" : "AbortError"),
-      );
+    if (error && (error.kind !== "thrown" || this.#calls.open > 0)) this.#abort?.abort(abortReasonOf(error));
   }
 }

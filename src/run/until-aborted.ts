@@ -1,8 +1,9 @@
 /** Rejects as soon as `signal` fires, since `work` may ignore it. */
 export async function untilAborted<Value>(
   work: () => Value | PromiseLike<Value>,
-  signal: AbortSignal,
+  signal: AbortSignal | undefined,
 ): Promise<Value> {
+  if (!signal) return work();
   signal.throwIfAborted();
   const { promise: aborted, reject } = Promise.withResolvers<never>();
   const abandon = (): void => reject(signal.reason);

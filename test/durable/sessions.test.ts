@@ -104,6 +104,32 @@ describe.each(backends)("sessions on %s", (backend) => {
     expect(await resultOf(tool, "return state", { session: "a" })).toEqual({ n: 1 });
   });
 
+  test("runs that tools start take turns in their session", async () => {
+    const add = "const n = state.n ?? 0; await sleep(5); return state.n = n + 1";
+    const tool = sandbox({ tools: { inner: plain(() => resultOf(tool, add, { session: "a" })) } });
+    expect(await resultOf(tool, "return [inner(), inner(), inner()]")).toEqual([1, 2, 3]);
+  });
+
+  test("only a program that can mean the global state waits for its session", async () => {
+    const wait = gate();
+    const tool = sandbox({ tools: { wait: wait.tool }, limits: { maxQueued: 0 } });
+    const holding = tool.run("await wait(); return state.n = 1", { session: "a" });
+    await wait.entered;
+    const kindsOf = (codes) => Promise.all(codes.map((code) => kindOf(tool, code, { session: "a" })));
+    const others = ["return { id: 1, state: 'open' }.state", "return [{}].map((issue) => issue?.state)"];
+    const global = [
+      "return { ...state }",
+      "return { a: 1, state }",
+      "return 1 ? state: 0",
+      "// Read it.\nstate.n",
+      "return globalThis\n.state",
+      "return (function () { return this?.state })()",
+    ];
+    expect([await kindsOf(others), await kindsOf(global)]).toEqual([["ok", "ok"], global.map(() => "busy")]);
+    wait.open();
+    await holding;
+  });
+
   test("a tool may start a run in its caller's session", async () => {
     const session = { session: "a" };
     const tool = sandbox({ tools: { inner: plain(() => resultOf(tool, "return state.b = 2", session)) } });

@@ -203,7 +203,7 @@ export function sharedSessionSuite(db) {
     await resultOf(tool, "state.paid = []; state.rows = 3; return 1", session);
     const paused = await tool.run("return state.paid.push(await pay(1))", session);
     setSystemTime(Date.now() + 3 * DAY_MS);
-    expect((await approveAll(tool, paused)).ok).toBe(true);
+    expect(JSON.parse(tool.reply(await approveAll(tool, paused))).note).toContain("has come back");
     expect(await resultOf(tool, "return state", session)).toEqual({ paid: ["paid 1"], rows: 3 });
   });
 
