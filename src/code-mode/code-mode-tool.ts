@@ -1,7 +1,6 @@
 import type { StoredRunOpening } from "../durable/stored-run";
-import { abortedError, runError } from "../run/run-error";
+import { runError } from "../run/run-error";
 import type { Emit } from "../run/trace";
-import { untilAborted } from "../run/until-aborted";
 import { catalogOf } from "../tools/catalog";
 import type { CatalogEntry } from "../tools/types";
 import { caughtFault } from "./reply/caught";
@@ -88,7 +87,6 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
   async function observe(
     work: (emit: Emit | undefined) => Report | Promise<Report>,
     codeOf: () => string,
-    signal: AbortSignal | undefined,
   ): Promise<RunResult> {
     const startedAt = performance.now();
     runs++;
@@ -98,9 +96,7 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
       report = await work(emit);
     } catch (error) {
       report = {
-        error: signal?.aborted
-          ? abortedError()
-          : runError("crash", `The ${store ? "store" : "host"} failed: ${(error as Error).message}`),
+        error: runError("crash", `The ${store ? "store" : "host"} failed: ${(error as Error).message}`),
       };
     }
     const { error, paused, log = [], toolCalls = [], attachments = [] } = report;
@@ -139,7 +135,6 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
         return error ? { error } : runner.carryOut({ code, options, emit });
       },
       () => code,
-      options.signal,
     );
   }
 
@@ -161,7 +156,7 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
         try {
           const { openStoredRun } = lazily.storedRun();
           if (store && !error)
-            opened = await untilAborted(
+            opened = await runner.read(
               () => openStoredRun(store, limits.maxPausedMs, runId, decisions, entryNamed),
               options.signal,
             );
@@ -178,7 +173,6 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
         });
       },
       () => code,
-      options.signal,
     );
   }
 

@@ -1,4 +1,3 @@
-import { AsyncLocalStorage } from "node:async_hooks";
 import type { SessionSnapshot } from "../durable/format";
 import type { Journal } from "../durable/journal";
 import type { Sessions } from "../durable/sessions";
@@ -6,24 +5,18 @@ import { bundleOf } from "../pool/bundles";
 import { sleep } from "../pool/timers";
 import type { Reach, ReachFinder } from "../run/reach";
 import type { Run } from "../run/run";
-import { runError } from "../run/run-error";
+import { abortedError, runError } from "../run/run-error";
 import type { Emit, Trace } from "../run/trace";
 import { untilAborted } from "../run/until-aborted";
 import { once } from "../tools/lazy";
 import { prepare } from "../tools/tool";
 import type { CatalogEntry } from "../tools/types";
 import { RUNTIME_BUNDLE } from "../wire/messages";
+import { Ancestor, runningAncestors } from "./ancestry";
 import { Pools } from "./pools";
 import type { Settings } from "./settings";
 import type { ToolListing } from "./tool-listing";
 import type { RunError, RunOptions, RunResult } from "./types";
-
-/** A run whose tool started the present one. */
-interface Ancestor {
-  runner: Runner;
-  parent: Ancestor | undefined;
-  running: boolean;
-}
 
 /** A result before it is stamped, and what only the model's text needs. */
 export interface Report extends Partial<Omit<RunResult, "ok" | "error" | "durationMs" | "backend">> {
@@ -63,7 +56,6 @@ const UNAWAITED_NOTE =
 const TIMERS_NOTE =
   "A timer was dropped at the end. That is fine for a timeout in Promise.race, but any work behind it was not done.";
 const DISPOSED = "The run was aborted: this run_code tool has been disposed.";
-const ancestry = new AsyncLocalStorage<Ancestor>();
 
 /** Carries out runs: gives each its session, journal and pool, and stores what it leaves. */
 export class Runner {
@@ -74,9 +66,9 @@ export class Runner {
   readonly #active = new Set<Run>();
   /** Runs that may still have to do with the store. */
   readonly #storing = new Set<Promise<Report>>();
+  readonly #disposal = new AbortController();
   #finder: ReachFinder | undefined;
   #sessions: Sessions | undefined;
-  #disposed = false;
   #hasValidator = false;
 
   constructor(settings: Settings, { callable, search }: ToolListing) {
@@ -95,7 +87,25 @@ export class Runner {
     return this.#sessions;
   }
 
-  /** Rejects only if the store does, or the signal fires while it is read. */
+  get #disposed(): boolean {
+    return this.#disposal.signal.aborted;
+  }
+
+  /** Gives up a read of the store once its run is aborted. A write is always seen through. */
+  async read<Value>(
+    read: () => Promise<Value>,
+    signal: AbortSignal | undefined,
+  ): Promise<Value | { error: RunError }> {
+    try {
+      return await untilAborted(() => untilAborted(read, signal), this.#disposal.signal);
+    } catch (error) {
+      if (this.#disposed) return { error: runError("aborted", DISPOSED) };
+      if (signal?.aborted) return { error: abortedError() };
+      throw error;
+    }
+  }
+
+  /** Rejects only if the store does. */
   carryOut(job: Job): Promise<Report> {
     if (!this.#finder && !this.#disposed && !job.options.signal?.aborted) this.pools.at(0).startEarly();
     this.#finder ??= new (lazily.reach().ReachFinder)(this.#entries);
@@ -103,45 +113,38 @@ export class Runner {
     const session = job.stored ? job.stored.session?.id : job.options.session;
     if (session !== undefined && session !== (job.options.session ?? session))
       return Promise.resolve({ error: runError("input", "This run was paused in another session.") });
+    const depth = (runningAncestors(this)[0]?.depth ?? -1) + 1;
     const report =
       session !== undefined && reach.usesState
-        ? this.#inSession(session, job, reach)
-        : this.#execute(job, reach, undefined);
+        ? this.#inSession(session, job, reach, depth)
+        : this.#execute(job, reach, undefined, depth);
     if (!this.#settings.store) return report;
     this.#storing.add(report);
     return report.finally(() => this.#storing.delete(report));
   }
 
   async dispose(): Promise<void> {
-    this.#disposed = true;
+    this.#disposal.abort();
     // Last first, so that no queued run is handed an isolate on the way.
     for (const run of [...this.#active].reverse()) run.stop(runError("aborted", DISPOSED));
     // The caller may close the store next, or exit.
     await Promise.all([this.pools.dispose(), Promise.allSettled(this.#storing)]);
   }
 
-  #nesting(): number {
-    let level = 0;
-    for (let ancestor = ancestry.getStore(); ancestor; ancestor = ancestor.parent) {
-      if (ancestor.runner === this && ancestor.running) level++;
-    }
-    return level;
-  }
-
-  async #inSession(id: string, job: Job, reach: Reach): Promise<Report> {
+  async #inSession(id: string, job: Job, reach: Reach, depth: number): Promise<Report> {
     const { sessions } = this;
     const { signal } = job.options;
-    // Each level has its own line, or an inner run would wait for its outer one. Between levels, changes are merged.
-    const line = `${this.#nesting()} ${id}`;
+    // Each depth has its own line, or an inner run would wait for its outer one. Between lines, changes are merged.
+    const line = `${depth} ${id}`;
     const error = await sessions.takeTurn(line, signal);
     if (error) return { error };
     try {
-      if (job.stored) return await this.#execute(job, reach, job.stored.session);
+      if (job.stored) return await this.#execute(job, reach, job.stored.session, depth);
       const giveUpAt = performance.now() + this.#settings.limits.maxQueueWaitMs;
       for (;;) {
-        if (this.#disposed) return { error: runError("aborted", DISPOSED) };
-        const session = await untilAborted(() => sessions.open(id), signal);
-        const report = await this.#execute(job, reach, session);
+        const session = await this.read(() => sessions.open(id), signal);
+        if ("error" in session) return session;
+        const report = await this.#execute(job, reach, session, depth);
         if (session.expired) report.notes = [EXPIRED_NOTE, ...(report.notes ?? [])];
         // Only a program that called no tool can safely run again, on the newer state.
         if (!report.conflicted || report.toolCalls?.length || performance.now() > giveUpAt) return report;
@@ -152,14 +155,19 @@ export class Runner {
     }
   }
 
-  async #execute(job: Job, reach: Reach, session: SessionSnapshot | undefined): Promise<Report> {
+  async #execute(
+    job: Job,
+    reach: Reach,
+    session: SessionSnapshot | undefined,
+    depth: number,
+  ): Promise<Report> {
     const { code, options, emit } = job;
     if (this.#disposed) return { error: runError("aborted", DISPOSED) };
-    const level = this.#nesting();
+    const level = runningAncestors(this).length;
     if (level >= MAX_NESTING)
       return { error: runError("limit", `Runs are nested more than ${MAX_NESTING} deep.`) };
     const journal = job.stored?.journal ?? this.#journalFor(job, reach, session);
-    const self: Ancestor = { runner: this, parent: ancestry.getStore(), running: true };
+    const self = new Ancestor(this, depth);
     const run = new (lazily.run().Run)({
       settings: this.#settings,
       entries: this.#entries,
@@ -169,15 +177,14 @@ export class Runner {
       journal,
       emit,
       // One poller serves every run, so without this a handler would see another caller's context.
-      scope: ancestry.run(self, AsyncLocalStorage.snapshot),
+      scope: self.scope(),
     });
     this.#active.add(run);
     run.start();
     if (!this.#hasValidator) this.#loadValidator(reach);
     await run.done;
     this.#active.delete(run);
-    self.running = false;
-    self.parent = undefined;
+    self.end();
 
     const { trace } = run;
     const report: Report = { error: run.error, log: run.log.lines, attachments: trace.attachments, trace };

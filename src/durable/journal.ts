@@ -41,6 +41,7 @@ export class Journal {
   #nextCommit: Promise<RunError | undefined> | undefined;
   #resultTimer: Timer | undefined;
   #writeStartedAt: number | undefined;
+  #longestWriteMs = 0;
 
   private constructor(store: RunStore, lifetimeMs: number, replay?: Replay) {
     this.#store = store;
@@ -118,7 +119,7 @@ export class Journal {
   /** An error that leaves the run in the store, if one write has taken most of a resume's time. */
   blameForTimeout(timeoutMs: number): RunError | undefined {
     const waitedMs = performance.now() - (this.#writeStartedAt ?? Infinity);
-    if (waitedMs < timeoutMs / 2) return undefined;
+    if (Math.max(waitedMs, this.#longestWriteMs) < timeoutMs / 2) return undefined;
     return runError("crash", `The store failed: a write took most of the ${timeoutMs} ms that the run had.`);
   }
 
@@ -217,6 +218,7 @@ export class Journal {
       } catch (error) {
         return runError("crash", `The store failed: ${(error as Error).message}`);
       } finally {
+        this.#longestWriteMs = Math.max(this.#longestWriteMs, performance.now() - this.#writeStartedAt);
         this.#writeStartedAt = undefined;
       }
     };

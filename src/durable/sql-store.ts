@@ -163,10 +163,12 @@ export class SqlStore implements RunStore, AsyncDisposable {
     };
   }
 
-  #inTime<Result>(sql: SQL, answer: PromiseLike<Result>): Promise<Result> {
+  #inTime<Result>(sql: SQL, answer: PromiseLike<Result> & { cancel?(): unknown }): Promise<Result> {
     const { promise, resolve, reject } = Promise.withResolvers<Result>();
     const timer = setTimeout(() => {
       reject(new Error(`The database gave no answer within ${this.#maxAnswerMs} ms.`));
+      // A write that waits for a lock would otherwise land after it was given up.
+      answer.cancel?.();
       void this.#drop(sql);
     }, this.#maxAnswerMs);
     answer.then(resolve, reject);

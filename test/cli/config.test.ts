@@ -165,6 +165,16 @@ describe("variables", () => {
     ]);
   });
 
+  test.each([null, "", "${env:UNSET_HERE}"])(
+    "one that the entry's env sets to %j is not left to the server",
+    (KEY) => {
+      const entry = { command: "x", args: ["${KEY}"], env: { KEY } };
+      expect(() => expandEntry(entry, { workspace: "/", secrets: new Secrets(), warn() {} })).toThrow(
+        "KEY, which is not set",
+      );
+    },
+  );
+
   test("one that has no value is named", () => {
     expect(() => expand("${CODEMODE_UNSET}")).toThrow("args[0] uses the environment variable CODEMODE_UNSET");
     expect(() => expand("${input:key}")).toThrow("only an editor can fill in");

@@ -1,7 +1,8 @@
 import { describe, expect, setDefaultTimeout, spyOn, test } from "bun:test";
 import { connect, createServer } from "node:net";
+import { SQL } from "bun";
 import { SqlStore } from "../../src/durable/sql-store";
-import { kindOf, resultOf, sandboxes } from "../support/sandbox";
+import { kindOf, resultOf, sandboxes, until } from "../support/sandbox";
 import { approveAll, bank, database } from "./support";
 
 setDefaultTimeout(60_000);
@@ -62,6 +63,30 @@ describe("a store that is slow or fails", () => {
     await read.entered;
     controller.abort();
     expect([(await running).error.kind, events]).toEqual(["aborted", ["run-start", "run-end"]]);
+  });
+
+  test("nor does dispose", async () => {
+    const { store, tool } = host();
+    const read = hold(store, "readSession");
+    const running = kindOf(tool, "return state", { session: "a" });
+    await read.entered;
+    await tool.dispose();
+    expect(await running).toBe("aborted");
+  });
+
+  test("a write that was given up behind a lock does not land later", async () => {
+    const url = await db.create();
+    await using store = new SqlStore(url, 3000);
+    await using locker = new SQL(url, { max: 1 });
+    const append = (runId) =>
+      store.appendToRun({ runId, approvals: "[]", expiresAt: Date.now() + 1e6 }, 0, "[]");
+    await append("early");
+    await locker.begin(async (held) => {
+      await held`LOCK TABLE codemode_journal IN SHARE MODE`;
+      await expect(append("late")).rejects.toThrow("no answer");
+      await until(async () => (await held`SELECT 1 FROM pg_locks WHERE NOT granted`).length === 0);
+    });
+    expect((await store.listRuns()).map(({ runId }) => runId)).toEqual(["early"]);
   });
 
   test("a write that outlasts the timeout costs neither the run nor its call", async () => {

@@ -110,6 +110,22 @@ describe.each(backends)("sessions on %s", (backend) => {
     expect(await resultOf(tool, "return [inner(), inner(), inner()]")).toEqual([1, 2, 3]);
   });
 
+  test("a run that outlives its outer one may still start another in its session", async () => {
+    const session = { session: "a" };
+    let background;
+    const tools = {
+      start: plain(() => {
+        background = resultOf(tool, "await outerEnded(); return state.a = await inner()", session);
+      }),
+      outerEnded: plain(async () => (await outer).ok),
+      inner: plain(() => resultOf(tool, "return state.b = 2", session)),
+    };
+    const tool = sandbox({ tools });
+    const outer = tool.run("await start()");
+    await outer;
+    expect(await background).toBe(2);
+  });
+
   test("only a program that can mean the global state waits for its session", async () => {
     const wait = gate();
     const tool = sandbox({ tools: { wait: wait.tool }, limits: { maxQueued: 0 } });
@@ -123,7 +139,7 @@ describe.each(backends)("sessions on %s", (backend) => {
       "return 1 ? state: 0",
       "// Read it.\nstate.n",
       "return globalThis\n.state",
-      "return (function () { return this?.state })()",
+      "return (this as any).state",
     ];
     expect([await kindsOf(others), await kindsOf(global)]).toEqual([["ok", "ok"], global.map(() => "busy")]);
     wait.open();

@@ -212,12 +212,14 @@ describe("redirects", () => {
     expect(JSON.stringify([other.last, api.last])).not.toContain("s3cret");
   });
 
-  test("to another origin leave behind a return address that holds the key", async () => {
-    const back = encodeURIComponent(`${api.url}/x?page=2&key=s3cret`);
-    redirectOnce(302, `${other.url}/login?next=${back}&via=${encodeURIComponent("/x?page=2")}`);
-    await toolFor(api, "get /x", {}, secrets).execute();
-    expect(other.last.target).toBe("/login?via=%2Fx%3Fpage%3D2");
-  });
+  test.each(["/x?page=2&key=s3cret#top", '{"to":"/x?key=s3cret"}', "%2Fx%3Fkey%3Ds3cret"])(
+    "to another origin leave behind a return address that holds the key: %s",
+    async (back) => {
+      redirectOnce(302, `${other.url}/login?next=${encodeURIComponent(back)}&via=%2Fx%3Fv%3D2`);
+      await toolFor(api, "get /x", {}, { query: { key: "s3cret", v: "2" } }).execute();
+      expect(other.last.target).toBe("/login?via=%2Fx%3Fv%3D2");
+    },
+  );
 
   test("are read as UTF-8", async () => {
     const location = Buffer.from("/café?q=é").toString("latin1");

@@ -33,12 +33,17 @@ export function expandEntry(entry: Entry, scope: Scope): ExpandedEntry {
   const values = new Map<string, string | undefined>();
   const expand = (text: string, field: string): string =>
     text.replace(VARIABLE, (whole, name: string, at: number) => {
-      if (field.startsWith("args") && isOnlyTheServers(name, entry)) return whole;
+      if (field.startsWith("args") && isOnlyTheServers(name)) return whole;
       const value = values.getOrInsertComputed(name, () => lookUp(name, field, scope)) ?? whole;
       return URL_FIELDS.includes(field) && ENDS_IN_QUERY_VALUE.test(text.slice(0, at))
         ? queryValue(value)
         : value;
     });
+  /** Such a server fills the variable in itself, as `mcp-remote` does, which keeps a key off its command line. */
+  const isOnlyTheServers = (name: string): boolean =>
+    /^[A-Z\d_]+$/.test(name) &&
+    !Object.hasOwn(process.env, name) &&
+    expand(String(env?.[name] ?? ""), `env.${name}`) !== "";
   const { command, args, env, envFile, cwd, url, headers, openapi, baseUrl } = entry;
   const expanded = mapStrings(
     { command, args, env, envFile, cwd, url, headers, openapi, baseUrl },
@@ -50,11 +55,6 @@ export function expandEntry(entry: Entry, scope: Scope): ExpandedEntry {
     ? wordsOf(expanded.command ?? "")
     : wordsOf(command ?? "", (word) => expand(word, "command"));
   return { ...entry, ...expanded, commandWords };
-}
-
-/** Such a server fills the variable in itself, as `mcp-remote` does, which keeps a key off its command line. */
-function isOnlyTheServers(name: string, { env = {} }: Entry): boolean {
-  return Object.hasOwn(env, name) && !Object.hasOwn(process.env, name);
 }
 
 /** An escape stays, since a key is often kept as it stands in a URL. */

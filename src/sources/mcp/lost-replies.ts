@@ -3,6 +3,10 @@ import type { McpTransport } from "./client";
 const CONNECTION_CLOSED = -32000;
 const LOST = "The MCP server ended its reply without a result. The call may have taken effect.";
 
+export function isLostReply(error: unknown): boolean {
+  return error instanceof Error && error.message.endsWith(LOST);
+}
+
 /**
  * Fails a call whose HTTP reply ends without a result, as when the server dies behind a proxy. The SDK leaves it
  * waiting, and only 2.x tells of the end. `unanswered` holds the ids of the calls that wait.

@@ -1,9 +1,10 @@
 import { sleep } from "../../pool/timers";
 import { untilAborted } from "../../run/until-aborted";
 import type { McpToolInfo } from "./client";
+import { isLostReply } from "./lost-replies";
 
-/** A server does not say when it is done with a cancelled call, and most finish it. */
-const CANCELLED_WRITE_MS = 1000;
+/** Most servers finish a call that was cancelled or whose reply was lost, and nothing says when. */
+const UNANSWERED_WRITE_MS = 1000;
 
 /**
  * Servers that keep their data in a file read it, change it and write it back with no lock. Of writes that a
@@ -23,8 +24,9 @@ export class WriteTurns {
     const own = this.#last.then(async () => {
       if (performance.now() < this.#freeAt) await sleep(this.#freeAt - performance.now());
       signal.throwIfAborted();
-      return send().finally(() => {
-        if (signal.aborted) this.#freeAt = performance.now() + CANCELLED_WRITE_MS;
+      return send().catch((error) => {
+        if (signal.aborted || isLostReply(error)) this.#freeAt = performance.now() + UNANSWERED_WRITE_MS;
+        throw error;
       });
     });
     this.#last = own.then(

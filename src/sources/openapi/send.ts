@@ -1,3 +1,6 @@
+import { unescape as percentDecode } from "node:querystring";
+import { untilAborted } from "../../run/until-aborted";
+import { Secrets } from "../secrets";
 import type { ApiRequest } from "./request";
 import { isHttp } from "./servers";
 import { percentEncode } from "./styles";
@@ -38,7 +41,12 @@ export async function send(first: ApiRequest, transport: Transport, signal: Abor
     if (!to || !isHttp(to)) throw new Error(`The API answered ${response.status} with no http URL to go to.`);
     const next = redirected(request, response.status, to);
     if (to.origin !== url.origin) {
-      if (!((await transport.followRedirect?.(to)) ?? isSafeToFollow(url, next, transport))) {
+      if (
+        !(
+          (await untilAborted(() => transport.followRedirect?.(to), signal)) ??
+          isSafeToFollow(url, next, transport)
+        )
+      ) {
         throw new Error(
           `The API answered ${response.status}, a redirect to another origin (${to.origin}), which was not ` +
             "followed. Only the host can allow it, with the followRedirect option.",
@@ -78,19 +86,30 @@ function withQuery(url: URL, query: URLSearchParams): URL {
 }
 
 /**
- * A redirect often repeats the query that it was given, also inside an address to come back to. The rest is left
- * alone, as it may be signed.
+ * A redirect often repeats the query that it was given, and a key also inside an address to come back to. The rest
+ * is left alone, as it may be signed.
  */
 function withoutQuery(url: URL, query: URLSearchParams): URL {
-  const isOwn = (search: string): boolean =>
-    [...new URLSearchParams(search)].some(
-      ([name, value]) =>
-        query.has(name, value) || (value.includes("?") && isOwn(value.slice(value.indexOf("?")))),
+  const keys = [...query].filter(isCredential).map((pair) => pair.join("="));
+  const isOwn = (pair: string): boolean => {
+    const once = percentDecode(pair);
+    const twice = percentDecode(once);
+    const readings = `${once} ${twice} ${percentDecode(twice)}`;
+    return (
+      [...new URLSearchParams(pair)].some(([name, value]) => query.has(name, value)) ||
+      keys.some((key) => readings.includes(key))
     );
+  };
   const pairs = url.search.slice(1).split("&");
   const sent = new URL(url);
   sent.search = pairs.filter((pair) => !isOwn(pair)).join("&");
   return sent;
+}
+
+function isCredential([name, value]: [string, string]): boolean {
+  const secrets = new Secrets();
+  secrets.addSetting(name, value);
+  return secrets.hide(value) !== value;
 }
 
 async function fetchOnce(request: ApiRequest, transport: Transport, signal: AbortSignal): Promise<Response> {
