@@ -2,6 +2,7 @@ import type { StoredRunOpening } from "../durable/stored-run";
 import { runError } from "../run/run-error";
 import type { Emit } from "../run/trace";
 import { catalogOf } from "../tools/catalog";
+import { once } from "../tools/lazy";
 import type { CatalogEntry } from "../tools/types";
 import { caughtFault } from "./reply/caught";
 import { type Report, Runner } from "./runner";
@@ -22,6 +23,7 @@ const lazily = {
   prompt: () => require("./prompt") as typeof import("./prompt"),
   reply: () => require("./reply/model-text") as typeof import("./reply/model-text"),
   hints: () => require("./reply/hints") as typeof import("./reply/hints"),
+  slips: () => require("./reply/slips") as typeof import("./reply/slips"),
   journal: () => require("../durable/journal") as typeof import("../durable/journal"),
   storedRun: () => require("../durable/stored-run") as typeof import("../durable/stored-run"),
 };
@@ -79,6 +81,7 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
   const listing = listTools(catalogOf(settings.tools), settings);
   const runner = new Runner(settings, listing);
   const details = new WeakMap<RunResult, Report>();
+  const callees = once(() => listing.callable.map(({ callee }) => callee));
   let description = settings.description;
   let byName: Map<string, CatalogEntry> | undefined;
   let runs = 0;
@@ -108,6 +111,10 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
     const caught = result.ok ? caughtFault(result) : undefined;
     const advice = caught && explain(caught, codeOf(), toolCalls).message;
     if (advice && advice !== caught.message) report.notes = [advice, ...(report.notes ?? [])];
+    if (result.ok && result.result === undefined && toolCalls.length > 0) {
+      const slip = lazily.slips().adviseOnNothing(codeOf(), callees());
+      if (slip) report.notes = [slip, ...(report.notes ?? [])];
+    }
     report.mayBeRetried =
       !result.ok || caught !== undefined || (result.result === undefined && log.length === 0);
     if (report.mayBeRetried || report.notes) details.set(result, report);
@@ -121,7 +128,7 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
     return lazily.hints().explain(
       error,
       code,
-      listing.callable.map(({ callee }) => callee),
+      callees(),
       toolCalls.some((call) => call.error === error.message),
     );
   }

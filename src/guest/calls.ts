@@ -101,6 +101,8 @@ function completed(waiter: Waiter, rest: Rest): unknown {
 
 function toolError({ name, message, overLimit, fields }: Rejection): Error {
   const error = makeError(name, message);
+  // Its own has only frames of this runtime, and on one engine no message, so a program that logs it would say nothing.
+  define(error, "stack", `${name}: ${message}`, false);
   const names = keys(fields);
   for (let i = 0; i < names.length; i++) define(error, names[i] as string, fields[names[i] as string], true);
   if (overLimit) markAsLimit(error);

@@ -20,6 +20,7 @@ export const MAX_KEYWORDS = 5;
 const MAX_EXPANDED_WORDS = 48;
 /** Bounds the memory that queries can take up. */
 const MAX_REMEMBERED_WORDS = 4096;
+const MIN_FIRST_HALF = 3;
 const VALUE = /^(?:\d+|[a-z])$/;
 const DIGIT = /\d/;
 
@@ -46,7 +47,8 @@ export class QueryReader {
   read(query: string): QueryWord[] {
     const written = wordsOf(query);
     const isKeywords = written.length <= MAX_KEYWORDS;
-    if (isKeywords) written.push(...this.#compoundsIn(written));
+    if (isKeywords)
+      written.push(...this.#compoundsIn(written), ...written.flatMap((word) => this.#halvesOf(word)));
     const seen = new Set<number | string>();
     const words: QueryWord[] = [];
     for (const text of written) {
@@ -62,6 +64,17 @@ export class QueryReader {
       .slice(1)
       .map((word, at) => `${words[at]}${word}`)
       .filter((compound) => this.#vocabulary.termOf(compound) !== undefined);
+  }
+
+  /** A word that the tools write as two: `rollback`, `backup`. */
+  #halvesOf(word: string): string[] {
+    const isKnown = (text: string): boolean => this.#vocabulary.termOf(text) !== undefined;
+    if (word.length > MAX_WORD_LENGTH || this.#remembered(word, true).standIns.length > 0) return [];
+    for (let at = MIN_FIRST_HALF; at < word.length - 1; at++) {
+      const halves = [word.slice(0, at), word.slice(at)];
+      if (halves.every((half) => isKnown(half) || isStopWord(half))) return halves.filter(isKnown);
+    }
+    return [];
   }
 
   #remembered(text: string, isKeyword: boolean): QueryWord {

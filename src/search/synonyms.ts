@@ -8,6 +8,7 @@ const GROUPS = [
   "delete remove erase rm",
   "search find query lookup grep",
   "run execute",
+  "restart reboot",
   "write save",
   "list ls",
   "move mv",

@@ -3,6 +3,32 @@ import type { JsonSchema } from "./types";
 
 const loadZod = once((): typeof import("./zod") => require("./zod"));
 
+export const TYPES_BEYOND_JSON = new Map([
+  ["date", "Date"],
+  ["bigint", "bigint"],
+]);
+
+/** Left to themselves, these lose a type that JSON lacks, or refuse the whole schema for one such part. */
+const LIBRARY_OPTIONS: Record<string, Record<string, unknown>> = {
+  arktype: {
+    fallback: {
+      date: () => ({ type: "Date" }),
+      domain: ({ domain }: { domain: string }) => ({ type: domain }),
+      default: ({ base }: { base: JsonSchema }) => base,
+    },
+  },
+  valibot: {
+    errorMode: "ignore",
+    overrideSchema: ({
+      valibotSchema: { type },
+      jsonSchema,
+    }: {
+      valibotSchema: { type: string };
+      jsonSchema: JsonSchema;
+    }) => (TYPES_BEYOND_JSON.has(type) ? { ...jsonSchema, type: TYPES_BEYOND_JSON.get(type) } : undefined),
+  },
+};
+
 export interface StandardIssue {
   readonly message: string;
   readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
@@ -11,6 +37,9 @@ export interface StandardIssue {
   readonly code?: unknown;
   /** From zod, for a literal or an enum: what it allows. */
   readonly values?: unknown;
+  /** From zod, for a format: the rule that the text broke, and which part of a URL did. */
+  readonly pattern?: unknown;
+  readonly note?: unknown;
 }
 
 export type StandardResult =
@@ -34,9 +63,11 @@ export function isStandardSchema(schema: object): schema is StandardSchema {
 }
 
 export function standardFault({ "~standard": { jsonSchema, vendor } }: StandardSchema): string | undefined {
-  return jsonSchema
-    ? undefined
-    : `is a schema from ${vendor}, which cannot write JSON Schema: use TypeBox, or zod 4.2 or later other than zod/mini`;
+  const remedy =
+    vendor === "valibot"
+      ? "wrap it in toStandardJsonSchema from @valibot/to-json-schema"
+      : "use TypeBox, or zod 4.2 or later other than zod/mini";
+  return jsonSchema ? undefined : `is a schema from ${vendor}, which cannot write JSON Schema: ${remedy}`;
 }
 
 export function toJsonSchema(schema: object, side: "input" | "output"): JsonSchema {
@@ -44,7 +75,8 @@ export function toJsonSchema(schema: object, side: "input" | "output"): JsonSche
   const convert = (part: StandardSchema, libraryOptions: Record<string, unknown>) =>
     part["~standard"].jsonSchema?.[side]({ target: "draft-2020-12", libraryOptions }) ?? {};
   try {
-    if (schema["~standard"].vendor !== "zod") return convert(schema, {});
+    if (schema["~standard"].vendor !== "zod")
+      return convert(schema, LIBRARY_OPTIONS[schema["~standard"].vendor] ?? {});
     const json = loadZod().zodJsonSchema(schema, convert);
     return side === "output" ? loadZod().asResult(schema, json) : json;
   } catch {

@@ -1,5 +1,5 @@
 import { COLLECTION, type Collection, OR_UNDEFINED } from "./schema/node";
-import type { StandardSchema } from "./standard-schema";
+import { type StandardSchema, TYPES_BEYOND_JSON } from "./standard-schema";
 import type { JsonSchema } from "./types";
 
 interface Definition {
@@ -7,6 +7,10 @@ interface Definition {
   values?: unknown[];
   keyType?: StandardSchema;
   valueType?: StandardSchema;
+  /** The two ends of a pipe, and what a codec does between them. */
+  in?: Visited["zodSchema"];
+  out?: Visited["zodSchema"] & StandardSchema;
+  transform?: unknown;
   /** A getter, which calls a default that is a function. */
   defaultValue?: unknown;
 }
@@ -16,10 +20,6 @@ interface Visited {
   jsonSchema: JsonSchema;
 }
 
-const TYPES_BEYOND_JSON = new Map([
-  ["date", "Date"],
-  ["bigint", "bigint"],
-]);
 const COLLECTION_NAMES = new Map([
   ["set", "Set"],
   ["map", "Map"],
@@ -58,6 +58,10 @@ export function zodJsonSchema(
       if (type === "literal" && def.values?.every((value) => typeof value === "bigint"))
         jsonSchema.type = "bigint";
       if (TYPES_BEYOND_JSON.has(type)) jsonSchema.type = TYPES_BEYOND_JSON.get(type);
+      if (def.out && checksTextAgain(def)) {
+        const { $schema: _dialect, ...later } = memberOf(def.out);
+        Object.assign(jsonSchema, { ...later, ...jsonSchema });
+      }
       const name = COLLECTION_NAMES.get(type);
       if (!name) return;
       const parts = [keyType, valueType].filter((part) => part !== undefined);
@@ -83,6 +87,13 @@ export function zodJsonSchema(
 /** zod writes an optional schema as it does a required one. */
 export function asResult(schema: StandardSchema, json: JsonSchema): JsonSchema {
   return Reflect.get(schema, "_zod")?.optout === "optional" ? { ...json, [OR_UNDEFINED]: true } : json;
+}
+
+/** As in `z.string().trim().pipe(z.email())`, of which zod shows only the first end. */
+function checksTextAgain({ in: first, out, transform }: Definition): boolean {
+  return (
+    !transform && first?._zod.def.type === "string" && ["string", "enum"].includes(out?._zod.def.type ?? "")
+  );
 }
 
 /** zod hides whether a default is a function, so this goes by two of its values. */

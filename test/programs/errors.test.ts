@@ -195,6 +195,8 @@ describe.each(backends)("%s", (backend) => {
     ["const { list_issue } = github; return list_issue()", "Did you mean github.list_issues?"],
     ["const { create_issue, list_issue: list } = github\nreturn list()", "Did you mean github.list_issues?"],
     ["const gh = github; return gh.list_issue()", "Did you mean github.list_issues?"],
+    ["return jobs.all.list_issues()", "jobs holds these tools"],
+    ["return github.issues.list()", "Did you mean github.list_issues?"],
     ["return githbu.list_issues({})", "Did you mean github.list_issues?"],
     ["return github.zzz({})", "github holds these tools: github.create_issue, github.list_issues."],
     ["return zzz()", "The tools are: "],
@@ -233,6 +235,16 @@ describe.each(backends)("%s", (backend) => {
     const code = "try { const a = fail(), b = fail(); await a; await b } catch {} return 1";
     expect((await replyTo(code)).note).toContain("never awaited");
     expect((await replyTo("await fail()")).note).not.toContain("never awaited");
+  });
+
+  test.each([
+    ["return search_products('x').items", true],
+    ["const page = search_products('x');\nreturn page?.items;", true],
+    ["return await search_products('x').items", true],
+    ["const page = await search_products('x'); return page.rows", false],
+    ["return echo(undefined)", false],
+  ])("whether a note on %j tells of a missing await: %p", async (code, isTold) => {
+    expect((await replyTo(code)).note.includes("returns a promise")).toBe(isTold);
   });
 
   test("a note tells of a dropped timer, where calls may have waited for it", async () => {

@@ -95,7 +95,7 @@ describe.each(backends)("running programs on %s", (backend) => {
       [true, false, "QuotaError", "no", {}],
       [true, false, "Error", "just text", {}],
     ]);
-    expect(seen.map((row) => row[5]).join()).not.toMatch(/\/|\.ts/);
+    expect(seen.map((row) => row[5])).toEqual(seen.map((row) => `${row[2]}: ${row[3]}`));
   });
 
   test("each format mark takes its own argument", async () => {

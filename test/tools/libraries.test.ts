@@ -49,6 +49,31 @@ describe("zod 4", () => {
     expect(toolOf(schema, { returns: schema }).tsSignature).toBe(`(input: ${type}) => Promise<${type}>`);
   });
 
+  test("text that is piped into further checks shows them", () => {
+    const language = z
+      .string()
+      .toLowerCase()
+      .pipe(z.enum(["de", "en"]).describe("ISO 639-1"));
+    const count = z.string().transform(Number).pipe(z.int());
+    expect(
+      toolOf(z.object({ language, to: z.string().trim().pipe(z.email()), count }))
+        .tsSignature.split("\n")
+        .slice(1, -1),
+    ).toEqual([' language: "de" | "en" // ISO 639-1', " to: string // email", " count: string"]);
+  });
+
+  test.each([undefined, -1, 0, 3, 6])("the example for a time of precision %p passes", (precision) => {
+    const tool = toolOf(z.object({ at: z.iso.datetime({ precision }) }));
+    const [, at] = /like "(.*?)"/.exec(refusalOf(tool, { at: "today" }));
+    expect(tool.parse({ at })).toEqual({ at });
+  });
+
+  test("a refused URL is told which part is wrong", () => {
+    expect(
+      refusalOf(toolOf(z.object({ url: z.url({ protocol: /^https$/ }) })), { url: "http://a.example" }),
+    ).toContain("Invalid protocol, it must match ^https$");
+  });
+
   test("a result may be undefined, and a read-only field is still asked for", () => {
     const tool = toolOf(z.object({ ids: z.array(z.string()).readonly() }), {
       returns: z.object({ id: z.string() }).nullish(),
@@ -134,6 +159,24 @@ describe("zod 4", () => {
 });
 
 describe("TypeBox 1", () => {
+  test("a pattern may be a RegExp", () => {
+    const tool = toolOf(Type.Object({ currency: Type.String({ pattern: /^[a-z]{3}$/gi }) }));
+    expect(tool.tsSignature).toContain("pattern /^[a-z]{3}$/i");
+    for (const currency of ["EUR", "EUR"]) expect(tool.parse({ currency })).toEqual({ currency });
+    expect(refusalOf(tool, { currency: "euros" })).toContain("input.currency");
+  });
+
+  test("an example is shown where nothing else tells a text's form", () => {
+    const examples = ["2026-Q1"];
+    const tool = toolOf(
+      Type.Object({ a: Type.String({ examples }), b: Type.String({ examples, description: "B" }) }),
+    );
+    expect(tool.tsSignature.split("\n").slice(1, -1)).toEqual([
+      ' a: string // like "2026-Q1"',
+      " b: string // B",
+    ]);
+  });
+
   test("objects, records, tuples and cyclic types", () => {
     const Link = Type.Cyclic({ Link: Type.Object({ next: Type.Optional(Type.Ref("Link")) }) }, "Link");
     const tool = toolOf(

@@ -40,7 +40,8 @@ export function adviseOnName(path: string, called: boolean, callees: readonly st
   const [root = "", ...members] = path.split(".");
   const siblings = callees.filter((callee) => callee.startsWith(`${root}.`));
   if (siblings.length > 0) {
-    const nearest = members.length > 0 ? nearestCallees(path, callees) : [];
+    // A deeper path, such as `k8s.pods.list`, ends in a word that says nothing of another namespace.
+    const nearest = members.length > 0 ? nearestCallees(path, members.length > 1 ? siblings : callees) : [];
     return didYouMean(nearest) ?? `${root} holds these tools: ${listOf(siblings)}.`;
   }
   if (TOOL_HOLDERS.has(root) && members.length > 0) return adviseOnHeld(root, members.join("."), callees);

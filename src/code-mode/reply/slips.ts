@@ -6,6 +6,9 @@ const CALLEE = /^[\p{ID_Continue}$.]+(?=\()/u;
 /** `await list().items`, up to the call. */
 const AWAITED_TOO_LATE =
   /^await\s+(?=[\p{ID_Continue}$.]+\((?:[^()]|\([^()]*\))*\)\??\.(?!(?:then|catch|finally)\b))/u;
+/** `return page.items`, or `return list().items`. */
+const RETURNED_MEMBER =
+  /^return\s+(?:await\s+)?([\p{ID_Continue}$.]+(?:\((?:[^()]|\([^()]*\))*\))?\??\.[\p{ID_Continue}$]+)\s*(?:[;}`]|$)/u;
 const USED_NAME = /(?<![\p{ID_Continue}$.])[\p{ID_Continue}$]+(?=[(.[<])/gu;
 
 // Each in the wordings of both backends.
@@ -64,7 +67,17 @@ function adviseOnType({ error: { message }, code, piece, callees }: Scene): stri
     return "The value is not iterable: it may be an object that holds the array, or a promise.";
   if (piece && CALL_ACROSS_LINES.test(message))
     return "A line that starts with `(` continues the one above: end that one with `;`.";
-  const callee = unawaitedCallees(piece ?? "", code).find((name) => callees.includes(name));
+  return adviseOnAwait(piece ?? "", code, callees);
+}
+
+/** For a program that gave `undefined`. */
+export function adviseOnNothing(code: string, callees: readonly string[]): string | undefined {
+  const piece = RETURNED_MEMBER.exec(code.slice(code.lastIndexOf("return")).slice(0, MAX_CALL_CHARS))?.[1];
+  return piece && adviseOnAwait(piece, code, callees);
+}
+
+function adviseOnAwait(piece: string, code: string, callees: readonly string[]): string | undefined {
+  const callee = unawaitedCallees(piece, code).find((name) => callees.includes(name));
   return callee && `${callee} returns a promise: read from \`(await ${callee}(…))\`.`;
 }
 

@@ -3,15 +3,15 @@ import { constraintsOf, valuesText } from "../schema/facts";
 import { type SchemaNode, withoutAliases } from "../schema/node";
 import { errorsOf } from "./ajv";
 import { closestBranch, neededKeysOf, tagsOf } from "./closest-branch";
-import { DATE_TIME_EXAMPLE, MAX_PROBLEMS, mismatch, type Path, type Problem, received } from "./outcome";
+import { DATE_TIME_EXAMPLES, MAX_PROBLEMS, mismatch, type Path, type Problem, received } from "./outcome";
 import { getsDefault } from "./tests";
 import { accepts } from "./validator";
 
 const MAX_EXPECTED_DEPTH = 3;
 /** Formats that refuse what looks right, such as a time with no zone. Their name alone would not mend it. */
 const FORMAT_ADVICE = new Map<unknown, string>([
-  ["date-time", DATE_TIME_EXAMPLE],
-  ["iso-date-time", DATE_TIME_EXAMPLE],
+  ["date-time", `like "${DATE_TIME_EXAMPLES[0]}"`],
+  ["iso-date-time", `like "${DATE_TIME_EXAMPLES[0]}"`],
   ["iso-time", 'like "09:00:00Z"'],
   ["date", 'like "2030-01-31"'],
   ["time", 'like "09:00:00Z"'],

@@ -12,7 +12,10 @@ export interface Problem {
 
 export type Outcome = { input: unknown; problems?: undefined } | { problems: readonly Problem[] };
 
-export const DATE_TIME_EXAMPLE = 'like "2030-01-31T09:00:00Z"';
+/** The usual one first, then those for a schema that fixes the precision. */
+export const DATE_TIME_EXAMPLES = [":00", "", ":00.000", ":00.000000"].map(
+  (seconds) => `2030-01-31T09:00${seconds}Z`,
+);
 export const MAX_PROBLEMS = 8;
 const MAX_VALUE_TEXT = 80;
 export const MAX_LINE = 600;

@@ -50,6 +50,11 @@ export function undefinedFieldsFor(root: SchemaNode, usesBranch: boolean): Undef
   return { drop, mustDropFirst };
 }
 
+/** For a schema that cannot be followed. */
+export function withoutUndefinedFields(value: unknown): unknown {
+  return undefinedFieldsFor(EVERY_LEVEL, false).drop(value);
+}
+
 /** Negative if the value has an undefined field, or the scan gave up. Far cheaper than following the schema. */
 function roomAfter(value: unknown, room: number, depth: number): number {
   let left = room - 1;

@@ -10,9 +10,18 @@ export interface Notes {
 export const NO_NOTES: Notes = { prose: [], facts: [] };
 
 const READ_ONLY = "read-only";
+const MAX_EXAMPLE_CHARS = 60;
 
 export function notesOf(node: SchemaNode): Notes {
-  const { description, title, deprecated, readOnly, suggestions, default: fallback } = node.about ?? {};
+  const {
+    description,
+    title,
+    deprecated,
+    readOnly,
+    suggestions,
+    example,
+    default: fallback,
+  } = node.about ?? {};
   const facts = constraintsOf(node);
   const isInteger = node.kinds?.includes("integer") && !node.kinds.includes("number");
   if (isInteger && !node.values && !node.format?.includes("int")) facts.unshift("integer");
@@ -20,6 +29,16 @@ export function notesOf(node: SchemaNode): Notes {
   if (fallback !== undefined && typeof fallback !== "function" && !statesDefault(description, fallback)) {
     facts.push(`default ${valueText(fallback)}`);
   }
+  // Only where it is the one clue to a text's form: generated schemas give one for every field.
+  if (
+    typeof example === "string" &&
+    example.length <= MAX_EXAMPLE_CHARS &&
+    !description &&
+    !node.values &&
+    !node.format &&
+    !node.pattern
+  )
+    facts.push(`like ${valueText(example)}`);
   if (readOnly) facts.push(READ_ONLY);
   if (deprecated) facts.push("deprecated");
   // The title of an object or a reference is the name of a type.

@@ -121,6 +121,7 @@ function aboutOf(raw: RawSchema): About {
     title: textOf(raw.title),
     description: textOf(raw.description),
     default: raw.default,
+    example: listOf(raw.examples)?.[0],
     deprecated: raw.deprecated === true,
     readOnly: raw.readOnly === true,
     collection: Reflect.get(raw, COLLECTION),

@@ -91,6 +91,7 @@ export interface About {
   title?: string | undefined;
   description?: string | undefined;
   default?: unknown;
+  example?: unknown;
   deprecated?: boolean;
   readOnly?: boolean;
   /** An `enum` that no value of the schema's type could meet. */

@@ -13,6 +13,7 @@ const WORD_CHARACTERS = "\\p{L}\\p{M}\\p{N}_";
 
 /** Nothing for a pattern that JavaScript cannot read, or would read with another meaning. */
 export function regExpOf(source: unknown, flags?: unknown): RegExp | undefined {
+  if (source instanceof RegExp) return regExpOf(source.source, source.flags);
   if (typeof source !== "string") return undefined;
   if (typeof flags === "string") return compiled(source, flags.replace(/[gy]/g, ""));
   if (DELIMITED.test(source)) return undefined;

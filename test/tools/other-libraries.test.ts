@@ -1,0 +1,42 @@
+import { describe, expect, test } from "bun:test";
+import { toStandardJsonSchema } from "@valibot/to-json-schema";
+import { type } from "arktype";
+import * as v from "valibot";
+import { refusalOf, toolOf } from "./support";
+
+describe("Valibot", () => {
+  test("a part that JSON Schema cannot say costs no other its type", () => {
+    const note = v.object({
+      id: v.pipe(v.string(), v.trim(), v.minLength(1)),
+      at: v.date(),
+      cents: v.bigint(),
+    });
+    const tool = toolOf(toStandardJsonSchema(note));
+    expect(tool.tsSignature.split("\n")).toEqual([
+      "(input: {",
+      " id: string // minLength 1",
+      " at: Date",
+      " cents: bigint",
+      "}) => Promise<unknown>",
+    ]);
+    expect(tool.parse({ id: " a ", at: new Date(0), cents: 1n }).id).toBe("a");
+  });
+
+  test("a schema that is not wrapped is refused with the remedy", () => {
+    expect(() => toolOf(v.object({}))).toThrow("toStandardJsonSchema");
+  });
+});
+
+describe("ArkType", () => {
+  test("types beyond JSON are printed", () => {
+    expect(toolOf(type({ cents: "bigint", due: "Date | null" })).tsSignature).toBe(
+      "(input: { cents: bigint; due: Date | null }) => Promise<unknown>",
+    );
+  });
+
+  test("an undefined field counts as left out", () => {
+    const tool = toolOf(type({ id: "string", page: { "cursor?": "string" } }));
+    expect(tool.parse({ id: "a", page: { cursor: undefined } })).toStrictEqual({ id: "a", page: {} });
+    expect(refusalOf(tool, { id: undefined, page: {} })).toContain("input.id");
+  });
+});
