@@ -56,6 +56,8 @@ const UNAWAITED_NOTE =
 const TIMERS_NOTE =
   "A timer was dropped at the end. That is fine for a timeout in Promise.race, but any work behind it was not done.";
 const DISPOSED = "The run was aborted: this run_code tool has been disposed.";
+/** A tool that was dropped without `dispose` would keep its last isolate until that has been idle for long. */
+const dropped = new FinalizationRegistry((pools: Pools) => void pools.dispose());
 
 /** Carries out runs: gives each its session, journal and pool, and stores what it leaves. */
 export class Runner {
@@ -76,6 +78,7 @@ export class Runner {
     this.#entries = callable;
     this.#search = search;
     this.pools = new Pools(settings);
+    dropped.register(this, this.pools);
   }
 
   get sessions(): Sessions {

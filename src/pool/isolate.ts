@@ -28,11 +28,17 @@ export interface Tenant {
   onLost(kind: "memory" | "crash", detail: string): void;
 }
 
+export interface StartFailure {
+  reason: string;
+  /** Whether the child itself gave up or died, so that another engine may do better. */
+  isOwn: boolean;
+}
+
 export interface IsolateOwner {
   readonly hasQueue: boolean;
   onReady(isolate: Isolate): void;
   /** The process was killed or has ended. `failure` is set if it never became ready. */
-  onGone(isolate: Isolate, failure: string | undefined): void;
+  onGone(isolate: Isolate, failure: StartFailure | undefined): void;
 }
 
 const START_TIMEOUT_MS = 30_000;
@@ -85,7 +91,11 @@ export class Isolate implements Pollable {
       },
       (error: Error) => void this.#lose("crash", error.message),
     );
-    this.#startTimer = setTimeout(() => this.#lose("crash", "it did not answer"), START_TIMEOUT_MS);
+    this.#startTimer = setTimeout(() => {
+      // It may be the host that was held up.
+      this.catchUp();
+      if (!this.ready) this.#lose("crash", "it did not answer");
+    }, START_TIMEOUT_MS);
     // The first one is built while the child starts.
     Promise.resolve(bundleOf(RUNTIME_BUNDLE)).then(
       (runtime) => this.send(Op.Bundle, 0, runtime),
@@ -140,7 +150,7 @@ export class Isolate implements Pollable {
   }
 
   /** Ends the process at once. The tenant is not told. */
-  kill(failure?: string): void {
+  kill(failure?: StartFailure): void {
     if (!this.#alive) return;
     this.#alive = false;
     this.#tenant = undefined;
@@ -156,7 +166,8 @@ export class Isolate implements Pollable {
   /** Settles once the process has been reaped. `keepAlive` keeps the host alive until then. */
   exited(keepAlive: boolean): Promise<unknown> {
     if (keepAlive) this.#child.ref();
-    return this.#child.exited;
+    // A host that ignores SIGCHLD has nothing to reap, which Bun reports as an error.
+    return this.#child.exited.catch(() => {});
   }
 
   poll(): boolean {
@@ -223,18 +234,23 @@ export class Isolate implements Pollable {
     if (this.#tenant) this.#tenant.onMessage(message);
     else if (this.ready) throw new ProtocolError("it spoke while idle");
     else if (message.op === Op.Ready) this.#onReady(message);
-    else this.#lose("crash", message.text);
+    else this.#lose("crash", message.text, true);
   }
 
   #onReady({ id }: Message): void {
     clearTimeout(this.#startTimer);
     this.#residentBytes = id * 1024;
     this.#initialBytes = id * 1024;
-    this.#memoryWatch = new MemoryWatch(
-      this.pid,
-      () => this.#lookIn(),
-      () => this.#lose("memory", ""),
-    );
+    try {
+      this.#memoryWatch = new MemoryWatch(
+        this.pid,
+        () => this.#lookIn(),
+        () => this.#lose("memory", ""),
+      );
+    } catch (error) {
+      this.#lose("crash", (error as Error).message);
+      return;
+    }
     this.ready = true;
     this.#owner.onReady(this);
   }
@@ -253,6 +269,7 @@ export class Isolate implements Pollable {
     this.#lose(
       aborted ? "memory" : "crash",
       signalCode ? `it was ended by ${signalCode}` : `it exited with code ${exitCode}`,
+      true,
     );
   }
 
@@ -260,9 +277,9 @@ export class Isolate implements Pollable {
     this.#lose("crash", `it sent a malformed message: ${(error as Error).message}`);
   }
 
-  #lose(kind: "memory" | "crash", detail: string): void {
+  #lose(kind: "memory" | "crash", detail: string, isOwn = false): void {
     const tenant = this.#tenant;
-    this.kill(this.ready ? undefined : detail);
+    this.kill(this.ready ? undefined : { reason: detail, isOwn });
     tenant?.onLost(kind, detail);
   }
 }

@@ -1,7 +1,7 @@
 import type { Backend, CodeModeStats } from "../code-mode/types";
 import type { IsolateConfig } from "../wire/messages";
 import { CoreGate } from "./core-gate";
-import { Isolate, type IsolateOwner } from "./isolate";
+import { Isolate, type IsolateOwner, type StartFailure } from "./isolate";
 import { clearTimeout, setTimeout } from "./timers";
 
 export interface PoolOptions {
@@ -22,7 +22,7 @@ export interface Applicant {
 
 /** Starting a process holds up the host for a millisecond, so a burst starts them a few at a time. */
 const MAX_STARTING = 4;
-const SPAWN_RETRY_MS = 100;
+const SPAWN_RETRY_MS = 250;
 const BACK_TO_BACK_MS = 0.1;
 const LAST_ISOLATE_PATIENCE = 10;
 
@@ -105,15 +105,16 @@ export class Pool implements IsolateOwner {
     this.release(isolate);
   }
 
-  onGone(isolate: Isolate, failure: string | undefined): void {
+  onGone(isolate: Isolate, failure: StartFailure | undefined): void {
     this.#isolates.delete(isolate);
     this.#gate.leave(isolate);
     if (!isolate.ready) this.#starting--;
     if (this.#idle.includes(isolate)) this.#idle.splice(this.#idle.indexOf(isolate), 1);
     this.#dying.add(isolate);
     isolate.exited(false).then(() => this.#dying.delete(isolate));
-    if (failure !== undefined && this.#mayFallBack && isolate.backend === "ffi") this.backend = "worker";
-    else if (failure !== undefined && isolate.backend === this.backend) this.#failNext(failure);
+    if (failure?.isOwn && this.#mayFallBack && isolate.backend === "ffi") this.backend = "worker";
+    else if (failure && this.#isolates.size > this.#starting) this.#growLater();
+    else if (failure && isolate.backend === this.backend) this.#failNext(failure.reason);
     this.#serveQueue();
   }
 
@@ -180,6 +181,10 @@ export class Pool implements IsolateOwner {
       this.#starting < Math.min(this.#queue.size + wanted, MAX_STARTING) &&
       this.#isolates.size < this.#options.size
     ) {
+      if (this.#retryTimer && this.#isolates.size > 0) {
+        this.#growLater();
+        return;
+      }
       try {
         const config = this.#options.isolate;
         const library = this.backend === "ffi" ? config.library : undefined;
@@ -189,15 +194,21 @@ export class Pool implements IsolateOwner {
       } catch (error) {
         if (this.hasQueue && this.#isolates.size === 0) this.#failNext((error as Error).message);
         else {
-          // The isolates that there are will serve the queue, and the shortage may pass.
-          clearTimeout(this.#retryTimer);
-          this.#retryTimer = setTimeout(() => this.#serveQueue(), SPAWN_RETRY_MS).unref();
-          for (const [applicant, timer] of this.#queue)
-            this.#queue.set(applicant, timer ?? this.#limitWait(applicant));
+          this.#growLater();
           return;
         }
       }
     }
+  }
+
+  /** The isolates that there are will serve the queue, and the shortage may pass. */
+  #growLater(): void {
+    this.#retryTimer ??= setTimeout(() => {
+      this.#retryTimer = undefined;
+      this.#serveQueue();
+    }, SPAWN_RETRY_MS).unref();
+    for (const [applicant, timer] of this.#queue)
+      this.#queue.set(applicant, timer ?? this.#limitWait(applicant));
   }
 
   #scheduleShrink(): void {

@@ -1,5 +1,4 @@
 import type { Subprocess } from "bun";
-import { isLinux } from "../../ffi/platform";
 import { createSharedFile, SharedMemory } from "../../ffi/shared-memory";
 import { closeDescriptor, createSocketPair } from "../../ffi/sockets";
 import { CHANNEL_BYTES } from "../wire/channel";
@@ -50,9 +49,14 @@ export function spawnIsolate(config: IsolateConfig, onExit: () => void): Spawned
   const [doorbell, childDoorbell] = createSocketPair();
   kept.adopt(doorbell, closeDescriptor);
   inherited.adopt(childDoorbell, closeDescriptor);
-  const flags = ["--no-env-file", "--config=/dev/null", "--no-install", "--no-macros", "--smol"];
-  // On Linux the isolate asks the kernel for this itself.
-  if (!isLinux) flags.push("--no-orphans");
+  const flags = [
+    "--no-env-file",
+    "--config=/dev/null",
+    "--no-install",
+    "--no-macros",
+    "--smol",
+    "--no-orphans",
+  ];
   const child = Bun.spawn([process.execPath, ...flags, ENTRY, JSON.stringify(config)], {
     cwd: "/",
     env: environmentFor(config),

@@ -10,7 +10,7 @@ import { ApprovalError, askLive, denied, isApprovalNeeded } from "./approvals";
 import { freezeInput, thawInput } from "./approved-input";
 import { Backlog } from "./backlog";
 import { rejectionOf } from "./errors";
-import { encodeResult, resultRootOf } from "./result";
+import { asResultFault, encodeResult, resultRootOf } from "./result";
 import { type Shortcut, takeShortcut } from "./shortcuts";
 import type { Call, Trace } from "./trace";
 
@@ -186,7 +186,7 @@ export class Calls {
         );
       text = shortcut?.text ?? this.#encodeResult(value, root);
     } catch (error) {
-      this.#fail(call, error);
+      this.#fail(call, asResultFault(error, root));
       return;
     }
     if (owner.ended) return;

@@ -231,6 +231,17 @@ describe.each(backends)("%s", (backend) => {
     expect((await replyTo(code)).error.message).toContain(advice);
   });
 
+  test.each([
+    [
+      Object.defineProperty({}, "author", { enumerable: true, get: basicTools.fail.handler }),
+      /^save ran, .*boom$/,
+    ],
+    [[1].values(), /^save ran, (?!.*Spread)/],
+  ])("a result that cannot be copied is not taken for a failed call: %#", async (result, message) => {
+    const { error } = await replyTo("return save()", make({ tools: { save: plain(() => result) } }));
+    expect(error.message).toMatch(message);
+  });
+
   test("a note tells of a failed call that was never awaited, and of no other", async () => {
     const code = "try { const a = fail(), b = fail(); await a; await b } catch {} return 1";
     expect((await replyTo(code)).note).toContain("never awaited");

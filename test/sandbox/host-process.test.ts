@@ -56,6 +56,25 @@ describe.each(backends)("a host on %s", (backend) => {
     expect(await outcome(runCommand(command))).toEqual({ results: [1, 1, 1, 1], spawned: 1 });
   });
 
+  test("that is out of descriptors while an isolate starts keeps its backend", async () => {
+    const command = [
+      "prlimit",
+      "--nofile=200",
+      process.execPath,
+      `${import.meta.dir}/fixtures/starved-at-start.ts`,
+      backend,
+    ];
+    expect(await outcome(runCommand(command))).toEqual({
+      message: expect.not.stringContaining("malformed"),
+      backend,
+    });
+  });
+
+  test("that drops a tool loses its isolate, but not its run", async () => {
+    const dropping = runScript(`${import.meta.dir}/fixtures/dropping.ts`, { args: [backend] });
+    expect(await outcome(dropping)).toEqual({ result: 2 });
+  });
+
   test("keeps its .env and bunfig.toml from the isolate", async () => {
     const cwd = `${folder}/project-${backend}`;
     await Bun.write(`${cwd}/bunfig.toml`, 'preload = ["./preload.ts"]');

@@ -69,6 +69,15 @@ describe.each(backends)("the pool on %s", (backend) => {
     expect(await resultOf(tool, "return 2")).toBe(2);
   });
 
+  test("a run whose new isolate dies as it starts waits for one that works", async () => {
+    const tool = make();
+    await resultOf(tool, "return 1");
+    const results = Promise.all([1, 2].map((n) => resultOf(tool, `return sleep(100, ${n})`)));
+    await until(() => tool.stats().isolates === 2);
+    process.kill(tool.stats().pids[1], "SIGKILL");
+    expect(await results).toEqual([1, 2]);
+  });
+
   test("a signal aborts a run that is queued, running or not yet begun", async () => {
     const tool = make({ poolSize: 1 });
     const [running, queued] = [new AbortController(), new AbortController()];

@@ -1,3 +1,4 @@
+import { resultRootOf } from "../../run/result";
 import type { RunError } from "../types";
 
 const MAX_CALL_CHARS = 2000;
@@ -46,7 +47,9 @@ export function adviseOnSlip(scene: Scene): string | undefined {
         ? "The value is already an object, or a promise: it needs no JSON.parse."
         : undefined;
     case "DataCloneError":
-      return /Iterator, which|Generator, which/.test(message) ? "Spread it first: [...value]." : undefined;
+      return /(?:Iterator|Generator), which/.test(message) && !message.includes(resultRootOf(""))
+        ? "Spread it first: [...value]."
+        : undefined;
     default:
       return undefined;
   }
