@@ -38,6 +38,8 @@ function environmentFor({ library, memoryBytes }: IsolateConfig): Record<string,
     ...(Bun.isStandaloneExecutable && { BUN_BE_BUN: "1" }),
     ...(library === undefined ? engineOptions("BUN_JSC_", memoryBytes) : pumpOptions(memoryBytes)),
     ...MALLOC_TUNING,
+    // Otherwise an isolate that can get no further thread waits for ever for its own source.
+    BUN_FEATURE_FLAG_DISABLE_ASYNC_TRANSPILER: "1",
   };
 }
 
