@@ -30,7 +30,7 @@ export interface Tenant {
 
 export interface StartFailure {
   reason: string;
-  /** Whether the child itself gave up or died, so that another engine may do better. */
+  /** Whether the child itself gave up, hung or died, so that another engine may do better. */
   isOwn: boolean;
 }
 
@@ -94,7 +94,7 @@ export class Isolate implements Pollable {
     this.#startTimer = setTimeout(() => {
       // It may be the host that was held up.
       this.catchUp();
-      if (!this.ready) this.#lose("crash", "it did not answer");
+      if (!this.ready) this.#lose("crash", "it did not answer", true);
     }, START_TIMEOUT_MS);
     // The first one is built while the child starts.
     Promise.resolve(bundleOf(RUNTIME_BUNDLE)).then(

@@ -16,7 +16,8 @@ export interface Reach {
 /** Ways to get at a global without spelling its name. */
 const COMPUTED_GLOBAL = /\bglobalThis\b(?!\s*\.)|\b(?:eval|Function)\s*\(|\bthis\s*[[;})]/;
 /** `state` as anything but a member or a key, or a way to the global object. A run that uses it waits for its session. */
-const GLOBAL_STATE = /(?:(?<!\.)|\.\.\.)\bstate\b(?!(?<=[{,]\s*state):)|\b(?:globalThis|this)\b/;
+const GLOBAL_STATE =
+  /(?:(?<!\.)|\.\.\.)\bstate\b(?!(?<=[{,]\s*state):)|\bglobalThis\b|\bthis(?= *(?:[?!.[),\n]|as\b))/;
 const MEMBER_ACCESS = /\s*\??\./y;
 /** Common names whose usual uses, `a.localeCompare(b)` and `Date.now()`, do without the module that they bring. */
 const NEEDS_MODULE = new Map([

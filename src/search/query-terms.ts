@@ -71,8 +71,9 @@ export class QueryReader {
     const isKnown = (text: string): boolean => this.#vocabulary.termOf(text) !== undefined;
     if (word.length > MAX_WORD_LENGTH || this.#remembered(word, true).standIns.length > 0) return [];
     for (let at = MIN_FIRST_HALF; at < word.length - 1; at++) {
-      const halves = [word.slice(0, at), word.slice(at)];
-      if (halves.every((half) => isKnown(half) || isStopWord(half))) return halves.filter(isKnown);
+      const [first, second] = [word.slice(0, at), word.slice(at)];
+      if (isKnown(first) && !isStopWord(first) && (isKnown(second) || isStopWord(second)))
+        return [first, second].filter(isKnown);
     }
     return [];
   }

@@ -1,33 +1,8 @@
 import { once } from "./lazy";
+import { libraryOptionsFor } from "./library-options";
 import type { JsonSchema } from "./types";
 
 const loadZod = once((): typeof import("./zod") => require("./zod"));
-
-export const TYPES_BEYOND_JSON = new Map([
-  ["date", "Date"],
-  ["bigint", "bigint"],
-]);
-
-/** Left to themselves, these lose a type that JSON lacks, or refuse the whole schema for one such part. */
-const LIBRARY_OPTIONS: Record<string, Record<string, unknown>> = {
-  arktype: {
-    fallback: {
-      date: () => ({ type: "Date" }),
-      domain: ({ domain }: { domain: string }) => ({ type: domain }),
-      default: ({ base }: { base: JsonSchema }) => base,
-    },
-  },
-  valibot: {
-    errorMode: "ignore",
-    overrideSchema: ({
-      valibotSchema: { type },
-      jsonSchema,
-    }: {
-      valibotSchema: { type: string };
-      jsonSchema: JsonSchema;
-    }) => (TYPES_BEYOND_JSON.has(type) ? { ...jsonSchema, type: TYPES_BEYOND_JSON.get(type) } : undefined),
-  },
-};
 
 export interface StandardIssue {
   readonly message: string;
@@ -76,7 +51,7 @@ export function toJsonSchema(schema: object, side: "input" | "output"): JsonSche
     part["~standard"].jsonSchema?.[side]({ target: "draft-2020-12", libraryOptions }) ?? {};
   try {
     if (schema["~standard"].vendor !== "zod")
-      return convert(schema, LIBRARY_OPTIONS[schema["~standard"].vendor] ?? {});
+      return convert(schema, libraryOptionsFor(schema["~standard"].vendor, side));
     const json = loadZod().zodJsonSchema(schema, convert);
     return side === "output" ? loadZod().asResult(schema, json) : json;
   } catch {

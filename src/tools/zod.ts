@@ -1,5 +1,6 @@
+import { TYPES_BEYOND_JSON } from "./library-options";
 import { COLLECTION, type Collection, OR_UNDEFINED } from "./schema/node";
-import { type StandardSchema, TYPES_BEYOND_JSON } from "./standard-schema";
+import type { StandardSchema } from "./standard-schema";
 import type { JsonSchema } from "./types";
 
 interface Definition {

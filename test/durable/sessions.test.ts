@@ -132,7 +132,10 @@ describe.each(backends)("sessions on %s", (backend) => {
     const holding = tool.run("await wait(); return state.n = 1", { session: "a" });
     await wait.entered;
     const kindsOf = (codes) => Promise.all(codes.map((code) => kindOf(tool, code, { session: "a" })));
-    const others = ["return { id: 1, state: 'open' }.state", "return [{}].map((issue) => issue?.state)"];
+    const others = [
+      "return { id: 1, state: 'open' }.state",
+      "// Is this one open?\nreturn [{}].map((issue) => issue?.state)",
+    ];
     const global = [
       "return { ...state }",
       "return { a: 1, state }",

@@ -253,7 +253,7 @@ describe.each(backends)("%s", (backend) => {
     ["const page = search_products('x');\nreturn page?.items;", true],
     ["return await search_products('x').items", true],
     ["const page = await search_products('x'); return page.rows", false],
-    ["return echo(undefined)", false],
+    ["let page = search_products('x'); page = await page; return page.rows", false],
   ])("whether a note on %j tells of a missing await: %p", async (code, isTold) => {
     expect((await replyTo(code)).note.includes("returns a promise")).toBe(isTold);
   });

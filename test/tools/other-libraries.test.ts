@@ -22,6 +22,12 @@ describe("Valibot", () => {
     expect(tool.parse({ id: " a ", at: new Date(0), cents: 1n }).id).toBe("a");
   });
 
+  test("neither a changing default nor the type from before a transform is shown", () => {
+    const parameters = toStandardJsonSchema(v.object({ at: v.optional(v.date(), () => new Date()) }));
+    const returns = toStandardJsonSchema(v.pipe(v.string(), v.toNumber()));
+    expect(toolOf(parameters, { returns }).tsSignature).toBe("(input?: { at?: Date }) => Promise<unknown>");
+  });
+
   test("a schema that is not wrapped is refused with the remedy", () => {
     expect(() => toolOf(v.object({}))).toThrow("toStandardJsonSchema");
   });
@@ -38,5 +44,16 @@ describe("ArkType", () => {
     const tool = toolOf(type({ id: "string", page: { "cursor?": "string" } }));
     expect(tool.parse({ id: "a", page: { cursor: undefined } })).toStrictEqual({ id: "a", page: {} });
     expect(refusalOf(tool, { id: undefined, page: {} })).toContain("input.id");
+    expect(
+      toolOf(type({ kind: "'a'", "n?": "number" }).or({ id: "string" })).parse({ kind: "a", n: undefined }),
+    ).toStrictEqual({ kind: "a" });
+  });
+
+  test("input that contains itself is tried twice at most", () => {
+    const root = { note: undefined };
+    root.parent = root;
+    expect(refusalOf(toolOf(type({ "note?": "string", parent: { "note?": "string" } })), root)).toContain(
+      "note",
+    );
   });
 });

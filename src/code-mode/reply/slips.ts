@@ -76,7 +76,9 @@ function adviseOnType({ error: { message }, code, piece, callees }: Scene): stri
 /** For a program that gave `undefined`. */
 export function adviseOnNothing(code: string, callees: readonly string[]): string | undefined {
   const piece = RETURNED_MEMBER.exec(code.slice(code.lastIndexOf("return")).slice(0, MAX_CALL_CHARS))?.[1];
-  return piece && adviseOnAwait(piece, code, callees);
+  // As in `page = await page`.
+  const isAwaitedLater = piece && !piece.includes("(") && code.includes(`await ${ROOT.exec(piece)}`);
+  return piece && !isAwaitedLater ? adviseOnAwait(piece, code, callees) : undefined;
 }
 
 function adviseOnAwait(piece: string, code: string, callees: readonly string[]): string | undefined {

@@ -41,7 +41,7 @@ export function expandEntry(entry: Entry, scope: Scope): ExpandedEntry {
     });
   /** Such a server fills the variable in itself, as `mcp-remote` does, which keeps a key off its command line. */
   const isOnlyTheServers = (name: string): boolean =>
-    /^[A-Z\d_]+$/.test(name) &&
+    Object.hasOwn(env ?? {}, name) &&
     !Object.hasOwn(process.env, name) &&
     expand(String(env?.[name] ?? ""), `env.${name}`) !== "";
   const { command, args, env, envFile, cwd, url, headers, openapi, baseUrl } = entry;

@@ -1,6 +1,5 @@
 import { unescape as percentDecode } from "node:querystring";
 import { untilAborted } from "../../run/until-aborted";
-import { Secrets } from "../secrets";
 import type { ApiRequest } from "./request";
 import { isHttp } from "./servers";
 import { percentEncode } from "./styles";
@@ -10,6 +9,8 @@ const MAX_REDIRECTS = 10;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 /** Any other header may be a credential, whatever its name. */
 const PUBLIC_HEADERS = ["accept", "content-type", "user-agent"];
+/** Any other query parameter may be one too. */
+const SETTING = /^(?:v|(?:api[-_]?)?version|format|lang|locale)$/i;
 
 export interface Transport extends Pick<OpenApiOptions, "fetch" | "followRedirect"> {
   /** The host's part of the query string. */
@@ -90,11 +91,13 @@ function withQuery(url: URL, query: URLSearchParams): URL {
  * is left alone, as it may be signed.
  */
 function withoutQuery(url: URL, query: URLSearchParams): URL {
-  const keys = [...query].filter(isCredential).map((pair) => pair.join("="));
+  const keys = [...query]
+    .filter(([name]) => !SETTING.test(name))
+    .flatMap(([name, value]) => [`?${name}=${value}`, `&${name}=${value}`].map(spaced));
   const isOwn = (pair: string): boolean => {
     const once = percentDecode(pair);
     const twice = percentDecode(once);
-    const readings = `${once} ${twice} ${percentDecode(twice)}`;
+    const readings = spaced(`${once} ${twice} ${percentDecode(twice)}`);
     return (
       [...new URLSearchParams(pair)].some(([name, value]) => query.has(name, value)) ||
       keys.some((key) => readings.includes(key))
@@ -106,11 +109,7 @@ function withoutQuery(url: URL, query: URLSearchParams): URL {
   return sent;
 }
 
-function isCredential([name, value]: [string, string]): boolean {
-  const secrets = new Secrets();
-  secrets.addSetting(name, value);
-  return secrets.hide(value) !== value;
-}
+const spaced = (text: string): string => text.replaceAll("+", " ");
 
 async function fetchOnce(request: ApiRequest, transport: Transport, signal: AbortSignal): Promise<Response> {
   const { method, url, headers, body } = request;

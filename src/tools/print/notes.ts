@@ -10,7 +10,7 @@ export interface Notes {
 export const NO_NOTES: Notes = { prose: [], facts: [] };
 
 const READ_ONLY = "read-only";
-const MAX_EXAMPLE_CHARS = 60;
+const TELLING_EXAMPLE = /^(?!string$).{1,60}$/;
 
 export function notesOf(node: SchemaNode): Notes {
   const {
@@ -29,21 +29,18 @@ export function notesOf(node: SchemaNode): Notes {
   if (fallback !== undefined && typeof fallback !== "function" && !statesDefault(description, fallback)) {
     facts.push(`default ${valueText(fallback)}`);
   }
-  // Only where it is the one clue to a text's form: generated schemas give one for every field.
-  if (
-    typeof example === "string" &&
-    example.length <= MAX_EXAMPLE_CHARS &&
-    !description &&
-    !node.values &&
-    !node.format &&
-    !node.pattern
-  )
+  if (needsExample(node) && typeof example === "string" && TELLING_EXAMPLE.test(example))
     facts.push(`like ${valueText(example)}`);
   if (readOnly) facts.push(READ_ONLY);
   if (deprecated) facts.push("deprecated");
   // The title of an object or a reference is the name of a type.
   const prose = description ?? (node.properties || node.allOf || node.about?.name ? undefined : title);
   return { prose: prose ? [prose] : [], facts };
+}
+
+/** Generated schemas give one for every field, so it is shown only as the one clue to a text's form. */
+function needsExample({ kinds, about, values, format, pattern }: SchemaNode): boolean {
+  return kinds?.includes("string") === true && !(about?.description ?? values ?? format ?? pattern);
 }
 
 export function mergeNotes(...all: readonly Notes[]): Notes {
