@@ -7,7 +7,14 @@ import type { CatalogEntry } from "../tools/types";
 /** So many of the best tools share the room, however large their results' types are. */
 const SHARES = 4;
 /** From the whole declaration to the shortest. */
-const STEPS: Levels[] = [{}, { output: 2 }, { output: 1 }, { input: 4, output: 1 }, { input: 2, output: 1 }];
+const STEPS: Levels[] = [
+  {},
+  { output: 2 },
+  { output: 1 },
+  { input: 4, output: 1 },
+  { input: 2, output: 1 },
+  { input: 2, output: 1, isBare: true },
+];
 /** A step that leaves more than this of a declaration is not worth what it hides. */
 const MAX_LEFT = 0.9;
 /** Of the model's text. The rest is for JSON's escapes and the note, so that no declaration is cut on its way. */

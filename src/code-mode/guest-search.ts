@@ -67,6 +67,8 @@ function resultOf(
   if (shortened.length > 0 && found.length > 1)
     notes.unshift(`For more of its types, ask by "names" for just one of: ${listOf(shortened)}.`);
   else if (shortened.length > 0)
-    notes.unshift("Its types are too large to show whole: `object` stands for the deeper ones.");
+    notes.unshift(
+      "Its types are too large to show whole: `object` stands for the deeper ones, and comments may be missing.",
+    );
   return { matched: tools.length, tools, ...(notes.length > 0 && { note: notes.join(" ") }) };
 }

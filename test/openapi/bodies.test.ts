@@ -257,6 +257,23 @@ test("a named file is a file in a field that the form does not list", async () =
   expect(api.last.text).toContain('filename="a.txt"\r\nContent-Type: application/octet-stream\r\n\r\nhi');
 });
 
+test.each([{}, { type: "string", format: "binary" }])(
+  "a multipart body must be an object of fields: %j",
+  async (schema) => {
+    const tool = toolFor(api, "post /x", { requestBody: { content: { "multipart/form-data": { schema } } } });
+    for (const body of ["text", Uint8Array.of(1, 2)])
+      await expect(tool.execute({ body })).rejects.toThrow("object");
+    await tool.execute({ body: { file: Uint8Array.of(1) } });
+    expect(api.last.text).toContain('name="file"; filename="file"');
+  },
+);
+
+test("an object with the format file is bytes", async () => {
+  const content = { "application/octet-stream": { schema: { type: "object", format: "file" } } };
+  await toolFor(api, "put /x", { requestBody: { content } }).execute({ body: Uint8Array.of(1, 2) });
+  expect(api.last.bytes).toEqual(Uint8Array.of(1, 2));
+});
+
 test("text is labelled as the UTF-8 that it is", async () => {
   const content = { "text/plain; charset=ISO-8859-1": {} };
   await toolFor(api, "post /x", { requestBody: { content } }).execute({ body: "café" });

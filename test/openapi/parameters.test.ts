@@ -296,3 +296,12 @@ test("an integer may have 16,384 bits, and no more", async () => {
   expect(api.last.target).toBe(`/x?n=${2n ** 16383n - 1n}`);
   await expect(call(2n ** 16383n)).rejects.toThrow("has over 16384 bits");
 });
+
+test("a path parameter that is marked so keeps its slashes, and still cannot climb", async () => {
+  const parameters = [param("path", "scope", { "x-ms-skip-url-encoding": true }), param("path", "name")];
+  const tool = toolFor(api, "get /{scope}/locks/{name}", { parameters });
+  await tool.execute({ scope: "/groups/a b?", name: "c/d" });
+  expect(api.last.target).toBe("/groups/a%20b%3F/locks/c%2Fd");
+  for (const scope of ["a/../b", "a/.", "a//b", "/"])
+    await expect(tool.execute({ scope, name: "c" })).rejects.toThrow("another path");
+});

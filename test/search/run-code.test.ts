@@ -114,6 +114,21 @@ describe.each(backends)("%s", (backend) => {
     expect((await search(runCode, { names: ["c"] })).tools[0].declaration).toContain("About 19.19");
   });
 
+  test("an input whose comments pass a whole reply keeps every field", async () => {
+    const fields = Array.from({ length: 400 }, (_, n) => [
+      `field${n}`,
+      { type: "string", description: `Filters by ${n}. `.repeat(8) },
+    ]);
+    const parameters = { type: "object", properties: Object.fromEntries(fields) };
+    const wide = sandbox({
+      tools: { list: defineTool({ description: "Lists.", parameters, handler() {} }) },
+      deferredThreshold: 0,
+    });
+    const { result } = JSON.parse(await wide.handler({ code: 'return tool_search({ names: ["list"] })' }));
+    expect(result.tools[0].declaration).toContain("field399?: string");
+    expect(result.note).toContain("comments may be missing");
+  });
+
   test("a result that links to more types than a reply holds is shortened, and says so", async () => {
     const link = (at) => ({ properties: { [`next${at}`]: { $ref: `#/$defs/T${(at + 1) % 900}` } } });
     const $defs = Object.fromEntries(Array.from({ length: 900 }, (_, at) => [`T${at}`, link(at)]));

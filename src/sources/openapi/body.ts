@@ -80,7 +80,9 @@ function bodyAs(declared: string, body: Fields, references: References): Request
     description: textOf(body.description),
     schema:
       kind === "bytes" || isBinary(references.resolveOrEmpty(schema))
-        ? TEXT_OR_BYTES
+        ? kind === "multipart"
+          ? DEFAULT_SCHEMAS.multipart
+          : TEXT_OR_BYTES
         : (schema ?? DEFAULT_SCHEMAS[kind]),
     encoding: fieldsOf(encoding),
     listers: new Map(
@@ -131,7 +133,7 @@ const DEFAULT_SCHEMAS = {
 };
 
 const describesObject = (schema: Fields): boolean =>
-  typesOf(schema).includes("object") || "properties" in schema;
+  (typesOf(schema).includes("object") && !isBinary(schema)) || "properties" in schema;
 const hasStructure = (schema: Fields): boolean =>
   describesObject(schema) || typesOf(schema).includes("array");
 

@@ -20,6 +20,8 @@ export const UPLOAD: JsonSchema = {
 /** Raw bytes, as 3.0 and 3.1 spell them. */
 export function isBinary({ type, format, contentMediaType, contentEncoding }: Fields): boolean {
   if (format === "binary" || contentEncoding === "binary" || type === "file") return true;
+  // Azure's spelling.
+  if (type === "object" && format === "file") return true;
   return (
     typeof contentMediaType === "string" && !contentEncoding && !/^text\/|json|xml/.test(contentMediaType)
   );

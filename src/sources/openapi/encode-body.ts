@@ -46,7 +46,12 @@ export function encodeBody(body: RequestBody, value: unknown): EncodedBody {
   const { kind, mediaType } = body;
   if (kind === "json" && !(value instanceof Uint8Array)) return encoded(mediaType, stringifyJson(value));
   if (kind === "form" && isFields(value)) return encoded(mediaType, formText(body, value));
-  if (kind === "multipart") return encodeMultipart(body, fieldsOf(value));
+  if (kind === "multipart") {
+    if (isFields(value) && !(value instanceof Uint8Array)) return encodeMultipart(body, value);
+    throw new TypeError(
+      "body is sent as a form, so it must be an object of fields, such as { file: bytes }.",
+    );
+  }
   return encoded(mediaType, value instanceof Uint8Array ? value : fieldText("body", mediaType, value));
 }
 

@@ -61,8 +61,10 @@ export function expectedReply(
 /** Many documents leave out a body that the server does send. */
 function kindOfBody(mediaType: string, schema: unknown, references: References): DeclaredBody["kind"] {
   if (!mediaType || isViewable(mediaType) || mediaType === "image/*") return "unknown";
-  const isAnyJson = mediaType === "*/*" && !references.parts(schema).some(isBinary);
-  const kind = isAnyJson ? "json" : replyKindOf(mediaType);
+  const isFile = references.parts(schema).some(isBinary);
+  const kind = mediaType === "*/*" && !isFile ? "json" : replyKindOf(mediaType);
+  // A file of JSON may hold any value.
+  if (kind === "json" && isFile) return "unknown";
   return kind === "json" ? "json" : kind === "text" || kind === "form" ? "string" : "bytes";
 }
 

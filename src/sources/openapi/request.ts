@@ -1,6 +1,7 @@
 import { stringifyJson } from "../json";
 import type { RequestBody } from "./body";
 import { type Credentials, cookieNames } from "./credentials";
+import { isOn } from "./document";
 import { type EncodedBody, encodeBody } from "./encode-body";
 import { checkKeys } from "./keys";
 import { PATH_VARIABLE, type Parameter, type Place } from "./parameters";
@@ -50,19 +51,33 @@ function urlOf({ server, path, parameters }: Endpoint, values: Map<Parameter, un
   const expand = (template: string) =>
     template.replace(PATH_VARIABLE, (_match, name: string) => {
       const parameter = parameters.find((each) => each.place === "path" && each.name === name) as Parameter;
-      return inlineText(parameter, values.get(parameter), percentEncode);
+      return inlineText(
+        parameter,
+        values.get(parameter),
+        spansSegments(parameter) ? encodeSegments : percentEncode,
+      );
     });
   const [route, fixedQuery] = splitPath(path);
   const segments = route.split(/\/(?![^{}]*\})/).map((template) => {
     const segment = expand(template);
     // No encoding protects these: URL parsers read %2E%2E as `..` too.
-    if (segment === template || !/^(\.|%2e){0,2}$/i.test(segment)) return segment;
+    if (segment === template || !segment.split("/").some((part) => /^(\.|%2e){0,2}$/i.test(part)))
+      return segment;
     throw new TypeError(`${template} cannot be "${segment}": the request would go to another path.`);
   });
 
   const url = new URL(server.origin + server.pathname.replace(/\/+$/, "") + segments.join("/"));
   url.search = [server.search.slice(1), expand(fixedQuery), query].filter(Boolean).join("&");
   return url;
+}
+
+/** Azure marks a resource's id so, and does not take it with escaped slashes. */
+function spansSegments({ fields }: Parameter): boolean {
+  return isOn(fields["x-ms-skip-url-encoding"]);
+}
+
+function encodeSegments(text: string): string {
+  return text.replace(/^\//, "").split("/").map(percentEncode).join("/");
 }
 
 function checkedPairs(

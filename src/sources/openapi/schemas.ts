@@ -3,6 +3,7 @@ import { numberer } from "../../tools/numberer";
 import { pointerKey } from "../../tools/schema/pointer";
 import type { JsonSchema } from "../../tools/types";
 import { type Fields, isFields } from "../../tools/values";
+import { withClues } from "./clues";
 import { isBinary, UPLOAD, withModernBounds, withNull, withTextMembers } from "./dialect";
 import { fieldsOf, isOn, listOf, propertiesOf } from "./document";
 import { isRounded } from "./integers";
@@ -102,12 +103,17 @@ export class SchemaConverter {
         // A closed object keeps them, so that what was read can be sent back.
         const keepsAll = this.#isRequest && schema.additionalProperties === false;
         const kept = Object.entries(value).filter(([, property]) => keepsAll || !this.#isHidden(property));
-        converted[keyword] = Object.fromEntries(kept.map(([name, property]) => [name, inner(property)]));
+        const marked = (property: unknown) =>
+          keepsAll && this.#isHidden(property)
+            ? { ...fieldsOf(inner(property)), readOnly: true }
+            : inner(property);
+        converted[keyword] = Object.fromEntries(kept.map(([name, property]) => [name, marked(property)]));
       }
     }
     this.#waiveHidden(converted, schema);
     this.#dropRequiredDefaults(converted, schema);
-    return withNull(withTextMembers(withModernBounds(converted)), schema);
+    const told = this.#isRequest ? withClues(converted, schema, this.#references) : converted;
+    return withNull(withTextMembers(withModernBounds(told)), schema);
   }
 
   #ref(ref: string): JsonSchema {

@@ -5,6 +5,8 @@ import { atom, bare, type Shape, type Use } from "./shape";
 export interface Levels {
   input?: number;
   output?: number;
+  /** Whether a limited input loses its comments too, as a limited output always does. */
+  isBare?: boolean;
 }
 
 const SOME_OBJECT = atom("object");

@@ -80,9 +80,9 @@ export function isSurelyLonger(tool: Schemas, levels: Levels, maxChars: number):
   return false;
 }
 
-function typesOf(tool: Schemas, { input, output }: Levels): { input: Use; output: Use } {
+function typesOf(tool: Schemas, { input, output, isBare }: Levels): { input: Use; output: Use } {
   return {
-    input: shortened(inputOf(readSchema(tool.sharedParameters ?? tool.parameters)), input, true),
+    input: shortened(inputOf(readSchema(tool.sharedParameters ?? tool.parameters)), input, !isBare),
     output: tool.returns ? shortened(outputs.use(readSchema(tool.returns)), output, false) : bare(UNKNOWN),
   };
 }

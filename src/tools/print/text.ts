@@ -36,7 +36,9 @@ export function block(lines: readonly string[]): string {
   return `{\n ${lines.join("\n").replaceAll("\n", "\n ")}\n}`;
 }
 
-/** The compiler obeys a comment that starts with `@ts-`. */
+/** The compiler obeys a comment that starts with `@ts-`, and a model learns nothing from an embedded picture. */
 function defused(text: string): string {
-  return withoutFences(text.toWellFormed()).replace(/@(?=ts-)/g, "@ ");
+  return withoutFences(text.toWellFormed())
+    .replace(/;base64,[\w+/=]{200,}/g, ";base64,…")
+    .replace(/@(?=ts-)/g, "@ ");
 }
