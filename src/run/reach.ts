@@ -17,7 +17,7 @@ export interface Reach {
 const COMPUTED_GLOBAL = /\bglobalThis\b(?!\s*\.)|\b(?:eval|Function)\s*\(|\bthis\s*[[;})]/;
 /** `state` as anything but a member or a key, or a way to the global object. A run that uses it waits for its session. */
 const GLOBAL_STATE =
-  /(?:(?<!\.)|\.\.\.)\bstate\b(?!(?<=[{,]\s*state):)|\bglobalThis\b|\bthis(?= *(?:[?!.[),\n]|as\b))/;
+  /(?:(?<!\.)|\.\.\.)\bstate\b(?!(?<=[{,]\s*state):)|\bglobalThis\b|\bthis(?= *(?:[?!.[),/\r\n]|as\b))/;
 const MEMBER_ACCESS = /\s*\??\./y;
 /** Common names whose usual uses, `a.localeCompare(b)` and `Date.now()`, do without the module that they bring. */
 const NEEDS_MODULE = new Map([

@@ -5,6 +5,9 @@ export const TYPES_BEYOND_JSON = new Map([
   ["bigint", "bigint"],
 ]);
 
+/** Valibot's transformations after which a value has the type that it had. */
+const KEEPS_TYPE = /^(?:trim|to_\w+_case$|normalize|brand|flavor|readonly)/;
+
 interface ValibotPart {
   valibotSchema: { type: string; default?: unknown };
   jsonSchema: JsonSchema;
@@ -22,8 +25,15 @@ export function libraryOptionsFor(vendor: string, side: "input" | "output"): Rec
         },
       };
     case "valibot":
-      // In a result, a step that is ignored may have changed the type.
-      return { errorMode: side === "input" ? "ignore" : "throw", overrideSchema: valibotOverride };
+      return {
+        errorMode: "ignore",
+        overrideSchema: valibotOverride,
+        overrideAction: ({
+          valibotAction: { kind, type },
+        }: {
+          valibotAction: { kind: string; type: string };
+        }) => (side === "output" && kind === "transformation" && !KEEPS_TYPE.test(type) ? {} : undefined),
+      };
     default:
       return {};
   }

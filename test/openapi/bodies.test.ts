@@ -257,7 +257,7 @@ test("a named file is a file in a field that the form does not list", async () =
   expect(api.last.text).toContain('filename="a.txt"\r\nContent-Type: application/octet-stream\r\n\r\nhi');
 });
 
-test.each([{}, { type: "string", format: "binary" }])(
+test.each([{}, string, { type: "string", format: "binary" }])(
   "a multipart body must be an object of fields: %j",
   async (schema) => {
     const tool = toolFor(api, "post /x", { requestBody: { content: { "multipart/form-data": { schema } } } });
@@ -269,7 +269,8 @@ test.each([{}, { type: "string", format: "binary" }])(
 );
 
 test("an object with the format file is bytes", async () => {
-  const content = { "application/octet-stream": { schema: { type: "object", format: "file" } } };
+  const media = { schema: { type: "object", format: "file" } };
+  const content = { "multipart/form-data": media, "application/octet-stream": media };
   await toolFor(api, "put /x", { requestBody: { content } }).execute({ body: Uint8Array.of(1, 2) });
   expect(api.last.bytes).toEqual(Uint8Array.of(1, 2));
 });

@@ -212,14 +212,17 @@ describe("redirects", () => {
     expect(JSON.stringify([other.last, api.last])).not.toContain("s3cret");
   });
 
-  test.each(["/x?page=2&key=s3cret#top", '{"to":"/x?key=s3cret"}', "%2Fx%3Fkey%3Ds3cret", "/x?p=two+words"])(
-    "to another origin leave behind a return address that holds the key: %s",
-    async (back) => {
-      redirectOnce(302, `${other.url}/login?next=${encodeURIComponent(back)}&via=%2Fx%3Fv%3D2`);
-      await toolFor(api, "get /x", {}, { query: { key: "s3cret", p: "two words", v: "2" } }).execute();
-      expect(other.last.target).toBe("/login?via=%2Fx%3Fv%3D2");
-    },
-  );
+  test.each([
+    "/x?page=2&key=s3cret#top",
+    '{"to":"/x?key=s3cret"}',
+    "%2Fx%3Fkey%3Ds3cret",
+    "/x?p=two+words",
+    "key=s3cret&page=2",
+  ])("to another origin leave behind a return address that holds the key: %s", async (back) => {
+    redirectOnce(302, `${other.url}/login?next=${encodeURIComponent(back)}&via=%2Fx%3Fv%3D2`);
+    await toolFor(api, "get /x", {}, { query: { key: "s3cret", p: "two words", v: "2" } }).execute();
+    expect(other.last.target).toBe("/login?via=%2Fx%3Fv%3D2");
+  });
 
   test("are read as UTF-8", async () => {
     const location = Buffer.from("/café?q=é").toString("latin1");

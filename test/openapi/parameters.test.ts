@@ -297,9 +297,9 @@ test("an integer may have 16,384 bits, and no more", async () => {
   await expect(call(2n ** 16383n)).rejects.toThrow("has over 16384 bits");
 });
 
-test("a path parameter that is marked so keeps its slashes, and still cannot climb", async () => {
-  const parameters = [param("path", "scope", { "x-ms-skip-url-encoding": true }), param("path", "name")];
-  const tool = toolFor(api, "get /{scope}/locks/{name}", { parameters });
+test("a path parameter that the host names keeps its slashes, and still cannot climb", async () => {
+  const parameters = [param("path", "scope"), param("path", "name", { "x-ms-skip-url-encoding": true })];
+  const tool = toolFor(api, "get /{scope}/locks/{name}", { parameters }, { slashesIn: ["scope"] });
   await tool.execute({ scope: "/groups/a b?", name: "c/d" });
   expect(api.last.target).toBe("/groups/a%20b%3F/locks/c%2Fd");
   for (const scope of ["a/../b", "a/.", "a//b", "/"])

@@ -10,7 +10,7 @@ test.each([
   [{ ...object({ id: { ...string, readOnly: true } }), additionalProperties: false }, "read-only"],
   [
     {
-      ...object({ kind: string }),
+      oneOf: [object({ kind: string })],
       discriminator: { propertyName: "kind", mapping: { cat: "#/a", dog: "#/b" } },
     },
     "Its kind is one of: cat, dog.",
@@ -28,6 +28,6 @@ test("tags that the type lists are not told twice", () => {
 });
 
 test("a file of JSON is not promised as a string", () => {
-  const responses = { 200: json({ type: "string", format: "binary" }) };
+  const responses = { 200: json({ type: "string", format: "binary" }), 204: {} };
   expect(toolFor(api, "get /x", { responses }).tsSignature).toEndWith("Promise<unknown>");
 });

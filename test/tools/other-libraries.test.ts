@@ -24,8 +24,12 @@ describe("Valibot", () => {
 
   test("neither a changing default nor the type from before a transform is shown", () => {
     const parameters = toStandardJsonSchema(v.object({ at: v.optional(v.date(), () => new Date()) }));
-    const returns = toStandardJsonSchema(v.pipe(v.string(), v.toNumber()));
-    expect(toolOf(parameters, { returns }).tsSignature).toBe("(input?: { at?: Date }) => Promise<unknown>");
+    const returns = toStandardJsonSchema(
+      v.object({ n: v.pipe(v.string(), v.toNumber()), id: v.pipe(v.string(), v.trim()) }),
+    );
+    expect(toolOf(parameters, { returns }).tsSignature).toBe(
+      "(input?: { at?: Date }) => Promise<{ n: unknown; id: string }>",
+    );
   });
 
   test("a schema that is not wrapped is refused with the remedy", () => {
@@ -43,7 +47,9 @@ describe("ArkType", () => {
   test("an undefined field counts as left out", () => {
     const tool = toolOf(type({ id: "string", page: { "cursor?": "string" } }));
     expect(tool.parse({ id: "a", page: { cursor: undefined } })).toStrictEqual({ id: "a", page: {} });
-    expect(refusalOf(tool, { id: undefined, page: {} })).toContain("input.id");
+    expect(refusalOf(tool, { id: undefined, page: { cursor: undefined } }).match(/- input[\w.]*/g)).toEqual([
+      "- input.id",
+    ]);
     expect(
       toolOf(type({ kind: "'a'", "n?": "number" }).or({ id: "string" })).parse({ kind: "a", n: undefined }),
     ).toStrictEqual({ kind: "a" });

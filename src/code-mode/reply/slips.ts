@@ -77,7 +77,8 @@ function adviseOnType({ error: { message }, code, piece, callees }: Scene): stri
 export function adviseOnNothing(code: string, callees: readonly string[]): string | undefined {
   const piece = RETURNED_MEMBER.exec(code.slice(code.lastIndexOf("return")).slice(0, MAX_CALL_CHARS))?.[1];
   // As in `page = await page`.
-  const isAwaitedLater = piece && !piece.includes("(") && code.includes(`await ${ROOT.exec(piece)}`);
+  const root = ROOT.exec(piece ?? "");
+  const isAwaitedLater = code.includes(`${root} = await ${root}`);
   return piece && !isAwaitedLater ? adviseOnAwait(piece, code, callees) : undefined;
 }
 

@@ -78,12 +78,7 @@ function bodyAs(declared: string, body: Fields, references: References): Request
     mediaType,
     required: isOn(body.required),
     description: textOf(body.description),
-    schema:
-      kind === "bytes" || isBinary(references.resolveOrEmpty(schema))
-        ? kind === "multipart"
-          ? DEFAULT_SCHEMAS.multipart
-          : TEXT_OR_BYTES
-        : (schema ?? DEFAULT_SCHEMAS[kind]),
+    schema: schemaFor(kind, schema, references),
     encoding: fieldsOf(encoding),
     listers: new Map(
       properties.map(([name, field]) => [
@@ -97,13 +92,27 @@ function bodyAs(declared: string, body: Fields, references: References): Request
   };
 }
 
-/** Documents list one schema under several types of JSON, though a JSON Patch is a list. */
+function schemaFor(kind: MediaKind, schema: unknown, references: References): unknown {
+  if (kind === "multipart" && hasNoFields(schema, references)) return DEFAULT_SCHEMAS.multipart;
+  if (kind === "bytes" || isBinary(references.resolveOrEmpty(schema))) return TEXT_OR_BYTES;
+  return schema ?? DEFAULT_SCHEMAS[kind];
+}
+
+function hasNoFields(schema: unknown, references: References): boolean {
+  const parts = references.variants([schema]).flat();
+  return parts.some((part) => isBinary(part) || typesOf(part).length > 0) && !parts.some(describesObject);
+}
+
+/** Documents list one schema under several types, though a form has fields and a JSON Patch is a list. */
 function isMisfit(mediaType: string, content: Fields, references: References): boolean {
+  const { schema } = fieldsOf(content[mediaType]);
+  if (kindOf(mediaType) === "multipart")
+    return hasNoFields(schema, references) && Object.keys(content).some((type) => kindOf(type) === "bytes");
   const isPatch = (type: string) => type.includes("json-patch");
   return (
     isPatch(mediaType) &&
     Object.keys(content).some((type) => kindOf(type) === "json" && !isPatch(type)) &&
-    references.parts(fieldsOf(content[mediaType]).schema).flatMap(typesOf).includes("object")
+    references.parts(schema).flatMap(typesOf).includes("object")
   );
 }
 

@@ -5,7 +5,9 @@ import type { References } from "./references";
 
 /** Adds what tells a model how to write a value, and changes no check. */
 export function withClues(converted: JsonSchema, declared: Fields, references: References): JsonSchema {
-  if (declared.discriminator) return withTags(converted, declared, references);
+  // On a parent, its tags would be told of each child too.
+  if (declared.discriminator && (declared.oneOf ?? declared.anyOf))
+    return withTags(converted, declared, references);
   if (declared.type !== "string" || declared.description) return converted;
   const example = declared.example ?? listOf(declared.examples)[0];
   if (typeof example === "string") converted.examples = [example];

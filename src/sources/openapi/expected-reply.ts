@@ -35,8 +35,10 @@ export function expectedReply(
     }
     const content = fieldsOf(references.resolveOrEmpty(responses[status]).content);
     const mediaType = preferred(Object.keys(content)) ?? "";
-    const { schema } = fieldsOf(content[mediaType]);
-    const kind = kindOfBody(mediaType, schema, references);
+    const declared = fieldsOf(content[mediaType]).schema;
+    const kind = kindOfBody(mediaType, declared, references);
+    // A file of JSON may hold any value.
+    const schema = isFile(declared, references) ? undefined : declared;
     if (mediaType) mediaTypes.add(mediaType);
     bodies.set(status, { kind, mediaType, types: kind === "json" ? typesIn(schema, references) : [] });
     if (kind === "json") alternatives.set(fieldsOf(schema).$ref ?? schema, schemas.convert(schema));
@@ -61,11 +63,12 @@ export function expectedReply(
 /** Many documents leave out a body that the server does send. */
 function kindOfBody(mediaType: string, schema: unknown, references: References): DeclaredBody["kind"] {
   if (!mediaType || isViewable(mediaType) || mediaType === "image/*") return "unknown";
-  const isFile = references.parts(schema).some(isBinary);
-  const kind = mediaType === "*/*" && !isFile ? "json" : replyKindOf(mediaType);
-  // A file of JSON may hold any value.
-  if (kind === "json" && isFile) return "unknown";
+  const kind = mediaType === "*/*" && !isFile(schema, references) ? "json" : replyKindOf(mediaType);
   return kind === "json" ? "json" : kind === "text" || kind === "form" ? "string" : "bytes";
+}
+
+function isFile(schema: unknown, references: References): boolean {
+  return references.parts(schema).some(isBinary);
 }
 
 function typesIn(schema: unknown, references: References): unknown[] {

@@ -25,6 +25,7 @@ const RULES: Rules<OpenApiOptions> = {
   fetch: FUNCTION,
   followRedirect: FUNCTION,
   maxBodyBytes: ["a whole number, 1 or more", (value) => Number.isSafeInteger(value) && Number(value) >= 1],
+  slashesIn: ["an array of parameter names", Array.isArray],
   include: FUNCTION,
   needsApproval: ANY,
 };
@@ -42,6 +43,7 @@ export function openApiTools(spec: unknown, options: OpenApiOptions = {}): Recor
     references,
     credentials,
     maxBodyBytes,
+    slashesIn: options.slashesIn ?? [],
     transport: { fetch, followRedirect, query: credentials.query },
     requestSchemas: new SchemaConverter(references, "request"),
     replySchemas: new SchemaConverter(references, "reply"),

@@ -28,6 +28,7 @@ export interface Api {
   readonly credentials: Credentials;
   readonly transport: Transport;
   readonly maxBodyBytes: number;
+  readonly slashesIn: readonly string[];
   readonly requestSchemas: SchemaConverter;
   readonly replySchemas: SchemaConverter;
 }
@@ -39,14 +40,14 @@ export function toolOf(
   needsApproval: NeedsApproval,
 ): SchemaTool {
   const { name, method, path, annotations } = operation;
-  const { references, credentials, maxBodyBytes } = api;
+  const { references, credentials, maxBodyBytes, slashesIn } = api;
   const body = bodyOf(operation, references);
   const declared = parametersOf(operation, references, body !== undefined);
   const parameters = declared.filter((parameter) => !credentials.owns(parameter));
   const hostKeys = declared.filter((parameter) => credentials.owns(parameter)).map(({ key }) => key);
   const expected = expectedReply(operation, references, api.replySchemas);
   const { accept, schema: returns } = expected;
-  const endpoint: Endpoint = { method, server, path, parameters, body, accept, credentials };
+  const endpoint: Endpoint = { method, server, path, parameters, slashesIn, body, accept, credentials };
 
   async function handler(input: unknown, { signal, context }: ToolCallContext): Promise<unknown> {
     const request = await requestOf({ ...endpoint, body: typeFor(input) }, input as OperationInput, context);

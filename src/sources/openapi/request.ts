@@ -1,7 +1,6 @@
 import { stringifyJson } from "../json";
 import type { RequestBody } from "./body";
 import { type Credentials, cookieNames } from "./credentials";
-import { isOn } from "./document";
 import { type EncodedBody, encodeBody } from "./encode-body";
 import { checkKeys } from "./keys";
 import { PATH_VARIABLE, type Parameter, type Place } from "./parameters";
@@ -14,6 +13,7 @@ export interface Endpoint {
   readonly server: URL;
   readonly path: string;
   readonly parameters: readonly Parameter[];
+  readonly slashesIn: readonly string[];
   readonly body: RequestBody | undefined;
   readonly accept: string | undefined;
   readonly credentials: Credentials;
@@ -47,14 +47,18 @@ export async function requestOf(
   return { method: endpoint.method, url, headers, body, hostHeaders };
 }
 
-function urlOf({ server, path, parameters }: Endpoint, values: Map<Parameter, unknown>, query: string): URL {
+function urlOf(
+  { server, path, parameters, slashesIn }: Endpoint,
+  values: Map<Parameter, unknown>,
+  query: string,
+): URL {
   const expand = (template: string) =>
     template.replace(PATH_VARIABLE, (_match, name: string) => {
       const parameter = parameters.find((each) => each.place === "path" && each.name === name) as Parameter;
       return inlineText(
         parameter,
         values.get(parameter),
-        spansSegments(parameter) ? encodeSegments : percentEncode,
+        slashesIn.includes(name) ? encodeSegments : percentEncode,
       );
     });
   const [route, fixedQuery] = splitPath(path);
@@ -69,11 +73,6 @@ function urlOf({ server, path, parameters }: Endpoint, values: Map<Parameter, un
   const url = new URL(server.origin + server.pathname.replace(/\/+$/, "") + segments.join("/"));
   url.search = [server.search.slice(1), expand(fixedQuery), query].filter(Boolean).join("&");
   return url;
-}
-
-/** Azure marks a resource's id so, and does not take it with escaped slashes. */
-function spansSegments({ fields }: Parameter): boolean {
-  return isOn(fields["x-ms-skip-url-encoding"]);
 }
 
 function encodeSegments(text: string): string {

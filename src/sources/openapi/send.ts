@@ -10,7 +10,7 @@ const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 /** Any other header may be a credential, whatever its name. */
 const PUBLIC_HEADERS = ["accept", "content-type", "user-agent"];
 /** Any other query parameter may be one too. */
-const SETTING = /^(?:v|(?:api[-_]?)?version|format|lang|locale)$/i;
+const SETTING = /^(?:v|(?:api[-_]?)?version|format|alt|lang|locale)$/i;
 
 export interface Transport extends Pick<OpenApiOptions, "fetch" | "followRedirect"> {
   /** The host's part of the query string. */
@@ -93,14 +93,14 @@ function withQuery(url: URL, query: URLSearchParams): URL {
 function withoutQuery(url: URL, query: URLSearchParams): URL {
   const keys = [...query]
     .filter(([name]) => !SETTING.test(name))
-    .flatMap(([name, value]) => [`?${name}=${value}`, `&${name}=${value}`].map(spaced));
+    .map((pair) => new RegExp(`(?<!\\w)${RegExp.escape(spaced(pair.join("=")))}(?!\\w)`));
   const isOwn = (pair: string): boolean => {
     const once = percentDecode(pair);
     const twice = percentDecode(once);
     const readings = spaced(`${once} ${twice} ${percentDecode(twice)}`);
     return (
       [...new URLSearchParams(pair)].some(([name, value]) => query.has(name, value)) ||
-      keys.some((key) => readings.includes(key))
+      keys.some((key) => key.test(readings))
     );
   };
   const pairs = url.search.slice(1).split("&");

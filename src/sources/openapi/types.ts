@@ -40,6 +40,8 @@ export interface OpenApiOptions {
   followRedirect?: ((to: URL) => boolean | Promise<boolean>) | undefined;
   /** The most bytes in the body of a request or of a reply. */
   maxBodyBytes?: number | undefined;
+  /** The path parameters that may span segments. A value can then reach the path of another operation. */
+  slashesIn?: readonly string[] | undefined;
   include?: ((operation: OperationInfo) => boolean) | undefined;
   /** `"destructive"` marks every operation that is not read-only. */
   needsApproval?: ApprovalRule<OperationInfo> | undefined;

@@ -12,7 +12,7 @@ export function parseStandard(schema: StandardSchema, args: unknown): Outcome | 
       require("./undefined-fields") as typeof import("./undefined-fields")
     ).withoutUndefinedFields(args);
     return when(defined === args ? first : validate(defined), (last) =>
-      last.issues ? { problems: problemsOf(first.issues, args) } : { input: last.value },
+      last.issues ? { problems: problemsOf(last.issues, defined) } : { input: last.value },
     );
   });
 }
