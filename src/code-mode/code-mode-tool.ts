@@ -5,7 +5,7 @@ import { catalogOf } from "../tools/catalog";
 import { once } from "../tools/lazy";
 import type { CatalogEntry } from "../tools/types";
 import { caughtFault } from "./reply/caught";
-import { type Report, Runner } from "./runner";
+import { addNote, type Report, Runner } from "./runner";
 import { resolveSettings } from "./settings";
 import { listTools } from "./tool-listing";
 import type {
@@ -110,10 +110,10 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
     if (error) result.error = explain(error, codeOf(), toolCalls);
     const caught = result.ok ? caughtFault(result) : undefined;
     const advice = caught && explain(caught, codeOf(), toolCalls).message;
-    if (advice && advice !== caught.message) report.notes = [advice, ...(report.notes ?? [])];
+    if (advice && advice !== caught.message) addNote(report, advice);
     if (result.ok && result.result === undefined && toolCalls.length > 0) {
       const slip = lazily.slips().adviseOnNothing(codeOf(), callees());
-      if (slip) report.notes = [slip, ...(report.notes ?? [])];
+      if (slip) addNote(report, slip);
     }
     report.mayBeRetried =
       !result.ok || caught !== undefined || (result.result === undefined && log.length === 0);
@@ -161,10 +161,9 @@ export function codeModeTool(options: CodeModeOptions): CodeModeTool {
         const entryNamed = (name: string): CatalogEntry | undefined => byName?.get(name);
         let opened: StoredRunOpening | Report = { error };
         try {
-          const { openStoredRun } = lazily.storedRun();
           if (store && !error)
             opened = await runner.read(
-              () => openStoredRun(store, limits.maxPausedMs, runId, decisions, entryNamed),
+              () => lazily.storedRun().openStoredRun(store, limits.maxPausedMs, runId, decisions, entryNamed),
               options.signal,
             );
           if ("replay" in opened) code = opened.replay.code;

@@ -28,6 +28,11 @@ export interface Report extends Partial<Omit<RunResult, "ok" | "error" | "durati
   conflicted?: boolean;
 }
 
+/** Puts a note before those that the report has. */
+export function addNote(report: Report, note: string): void {
+  report.notes = [note, ...(report.notes ?? [])];
+}
+
 export interface Job {
   code: string;
   options: RunOptions;
@@ -148,7 +153,7 @@ export class Runner {
         const session = await this.read(() => sessions.open(id), signal);
         if ("error" in session) return session;
         const report = await this.#execute(job, reach, session, depth);
-        if (session.expired) report.notes = [EXPIRED_NOTE, ...(report.notes ?? [])];
+        if (session.expired) addNote(report, EXPIRED_NOTE);
         // Only a program that called no tool can safely run again, on the newer state.
         if (!report.conflicted || report.toolCalls?.length || performance.now() > giveUpAt) return report;
         await sleep(Math.random() * MAX_RERUN_DELAY_MS);
@@ -267,9 +272,7 @@ export class Runner {
     report: Report,
   ): Promise<RunError | undefined> {
     return this.sessions
-      .save(session, state, runId, () => {
-        report.notes = [RESTORED_NOTE, ...(report.notes ?? [])];
-      })
+      .save(session, state, runId, () => addNote(report, RESTORED_NOTE))
       .catch((error: Error) =>
         runError("crash", `The program ran, but the store failed to save \`state\`: ${error.message}`),
       );

@@ -1,8 +1,8 @@
 import { once } from "./lazy";
-import { libraryOptionsFor } from "./library-options";
 import type { JsonSchema } from "./types";
 
 const loadZod = once((): typeof import("./zod") => require("./zod"));
+const loadOptions = once((): typeof import("./library-options") => require("./library-options"));
 
 export interface StandardIssue {
   readonly message: string;
@@ -51,7 +51,7 @@ export function toJsonSchema(schema: object, side: "input" | "output"): JsonSche
     part["~standard"].jsonSchema?.[side]({ target: "draft-2020-12", libraryOptions }) ?? {};
   try {
     if (schema["~standard"].vendor !== "zod")
-      return convert(schema, libraryOptionsFor(schema["~standard"].vendor, side));
+      return convert(schema, loadOptions().libraryOptionsFor(schema["~standard"].vendor, side));
     const json = loadZod().zodJsonSchema(schema, convert);
     return side === "output" ? loadZod().asResult(schema, json) : json;
   } catch {

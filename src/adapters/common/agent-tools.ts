@@ -118,7 +118,7 @@ function searchTools<Context>(name: string, search: Search, options: AdapterOpti
     isLoaded: always,
     loadedNames: () => search.promotedTools().map((tool) => providerName(tool.name)),
     async call(input, call) {
-      const signal = call.signal ?? new AbortController().signal;
+      const signal = call.signal ?? undefined;
       let reply: { tools: { name: string }[] };
       try {
         reply = JSON.parse(await untilAborted(() => search.execute(withOwnNames(input)), signal));

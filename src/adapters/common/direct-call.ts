@@ -45,8 +45,12 @@ export async function callDirectly(
   }
 }
 
-export function failedAnswer(error: unknown, signal: AbortSignal, maxChars: number | undefined): Answer {
-  const kind = signal.aborted ? "aborted" : error instanceof ToolInputError ? "input" : "thrown";
+export function failedAnswer(
+  error: unknown,
+  signal: AbortSignal | undefined,
+  maxChars: number | undefined,
+): Answer {
+  const kind = signal?.aborted ? "aborted" : error instanceof ToolInputError ? "input" : "thrown";
   const name = error instanceof Error ? error.name : "Error";
   return answerFor({ error: { kind, name, message: rejectionOf(error).message } }, maxChars);
 }

@@ -76,10 +76,10 @@ function adviseOnType({ error: { message }, code, piece, callees }: Scene): stri
 /** For a program that gave `undefined`. */
 export function adviseOnNothing(code: string, callees: readonly string[]): string | undefined {
   const piece = RETURNED_MEMBER.exec(code.slice(code.lastIndexOf("return")).slice(0, MAX_CALL_CHARS))?.[1];
-  // As in `page = await page`.
-  const root = ROOT.exec(piece ?? "");
+  if (!piece) return undefined;
+  const root = ROOT.exec(piece)?.[0];
   const isAwaitedLater = code.includes(`${root} = await ${root}`);
-  return piece && !isAwaitedLater ? adviseOnAwait(piece, code, callees) : undefined;
+  return isAwaitedLater ? undefined : adviseOnAwait(piece, code, callees);
 }
 
 function adviseOnAwait(piece: string, code: string, callees: readonly string[]): string | undefined {

@@ -5,7 +5,7 @@ import { fieldsOf } from "./document";
 import { checkFieldKeys, declaredType, fieldText } from "./form-field";
 import { kindOf, labelFor } from "./media";
 import { encodeMultipart, isNamedFile } from "./multipart";
-import { isStyled, joinPairs, pairsOf, serializationOf } from "./styles";
+import { isRecord, isStyled, joinPairs, pairsOf, serializationOf } from "./styles";
 
 export interface EncodedBody {
   readonly contentType: string;
@@ -47,7 +47,7 @@ export function encodeBody(body: RequestBody, value: unknown): EncodedBody {
   if (kind === "json" && !(value instanceof Uint8Array)) return encoded(mediaType, stringifyJson(value));
   if (kind === "form" && isFields(value)) return encoded(mediaType, formText(body, value));
   if (kind === "multipart") {
-    if (isFields(value) && !(value instanceof Uint8Array)) return encodeMultipart(body, value);
+    if (isRecord(value)) return encodeMultipart(body, value);
     throw new TypeError(
       "body is sent as a form, so it must be an object of fields, such as { file: bytes }.",
     );

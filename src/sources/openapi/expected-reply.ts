@@ -36,9 +36,10 @@ export function expectedReply(
     const content = fieldsOf(references.resolveOrEmpty(responses[status]).content);
     const mediaType = preferred(Object.keys(content)) ?? "";
     const declared = fieldsOf(content[mediaType]).schema;
-    const kind = kindOfBody(mediaType, declared, references);
+    const isFile = references.parts(declared).some(isBinary);
+    const kind = kindOfBody(mediaType, isFile);
     // A file of JSON may hold any value.
-    const schema = isFile(declared, references) ? undefined : declared;
+    const schema = isFile ? undefined : declared;
     if (mediaType) mediaTypes.add(mediaType);
     bodies.set(status, { kind, mediaType, types: kind === "json" ? typesIn(schema, references) : [] });
     if (kind === "json") alternatives.set(fieldsOf(schema).$ref ?? schema, schemas.convert(schema));
@@ -61,14 +62,10 @@ export function expectedReply(
 }
 
 /** Many documents leave out a body that the server does send. */
-function kindOfBody(mediaType: string, schema: unknown, references: References): DeclaredBody["kind"] {
+function kindOfBody(mediaType: string, isFile: boolean): DeclaredBody["kind"] {
   if (!mediaType || isViewable(mediaType) || mediaType === "image/*") return "unknown";
-  const kind = mediaType === "*/*" && !isFile(schema, references) ? "json" : replyKindOf(mediaType);
+  const kind = mediaType === "*/*" && !isFile ? "json" : replyKindOf(mediaType);
   return kind === "json" ? "json" : kind === "text" || kind === "form" ? "string" : "bytes";
-}
-
-function isFile(schema: unknown, references: References): boolean {
-  return references.parts(schema).some(isBinary);
 }
 
 function typesIn(schema: unknown, references: References): unknown[] {

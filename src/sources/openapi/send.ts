@@ -42,12 +42,8 @@ export async function send(first: ApiRequest, transport: Transport, signal: Abor
     if (!to || !isHttp(to)) throw new Error(`The API answered ${response.status} with no http URL to go to.`);
     const next = redirected(request, response.status, to);
     if (to.origin !== url.origin) {
-      if (
-        !(
-          (await untilAborted(() => transport.followRedirect?.(to), signal)) ??
-          isSafeToFollow(url, next, transport)
-        )
-      ) {
+      const hostsVerdict = await untilAborted(() => transport.followRedirect?.(to), signal);
+      if (!(hostsVerdict ?? isSafeToFollow(url, next, transport))) {
         throw new Error(
           `The API answered ${response.status}, a redirect to another origin (${to.origin}), which was not ` +
             "followed. Only the host can allow it, with the followRedirect option.",

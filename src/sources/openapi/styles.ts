@@ -116,6 +116,6 @@ function entriesOf(value: object): [string, unknown][] {
   return Object.entries(value).filter(([, item]) => item !== null && item !== undefined);
 }
 
-function isRecord(value: unknown): value is Fields {
+export function isRecord(value: unknown): value is Fields {
   return isFields(value) && !(value instanceof Uint8Array);
 }
